@@ -1,0 +1,3 @@
+from hunkmap._cli.main import main
+
+raise SystemExit(main())

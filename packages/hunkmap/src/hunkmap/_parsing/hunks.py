@@ -1,0 +1,103 @@
+"""Read the hunks of one file and reduce them to edits."""
+
+import re
+
+from hunkmap._change import Change, Hunk
+from hunkmap._edits import Edit, append_edit
+from hunkmap._errors import ParseError
+
+COMBINED = "a combined diff of a merge has no single old side; diff against one parent"
+
+_RANGE = r"([0-9]{1,18})(?:,([0-9]{1,18}))?"
+_HEADER = re.compile(rf"@@ -{_RANGE} \+{_RANGE} @@")
+# A mail's signature, or the rule that git and svn draw between commits.
+_RULE = re.compile(r"-- ?\r?|-{3,}\r?")
+
+
+def read_hunks(lines: list[str], at: int, change: Change) -> int:
+    """Read into `change` from the hunk header at index `at`; give the index after the last hunk."""
+    edits: list[Edit] = []
+    hunks: list[Hunk] = []
+    old_next = new_next = 1
+    position = 0
+    while True:
+        old, old_stop, new, new_stop = _read_header(lines[at], at)
+        if old < old_next or new < new_next:
+            raise ParseError(at + 1, "this hunk overlaps the one before it, or belongs before it")
+        if old - old_next != new - new_next:
+            append_edit(edits, Edit(old_next, old, new_next, new, hidden=True))
+        end = _read_body(lines, at, Edit(old, old_stop, new, new_stop), edits)
+        hunks.append(Hunk(old, new, position, lines[at + 1 : end]))
+        position += end - at
+        old_next, new_next = old_stop, new_stop
+        at = skip_blank(lines, end)
+        if at == len(lines) or not lines[at].startswith("@@"):
+            break
+    _refuse_surplus(lines, end)
+    change.edits, change.hunks, change.extent = edits, hunks, old_next - 1
+    return end
+
+
+def skip_blank(lines: list[str], at: int) -> int:
+    while at < len(lines) and not lines[at].strip():
+        at += 1
+    return at
+
+
+def _read_header(line: str, at: int) -> tuple[int, int, int, int]:
+    match = _HEADER.match(line)
+    if not match:
+        damaged = "the hunk header is damaged or cut short"
+        raise ParseError(at + 1, COMBINED if line.startswith("@@@") else damaged)
+    old_start, old_count, new_start, new_count = match.groups("1")
+    old_len, new_len = int(old_count), int(new_count)
+    old, new = int(old_start) + (not old_len), int(new_start) + (not new_len)
+    if not (old and new):
+        raise ParseError(at + 1, "the hunk header counts lines from line 0")
+    return old, old + old_len, new, new + new_len
+
+
+def _read_body(lines: list[str], header_at: int, span: Edit, edits: list[Edit]) -> int:
+    """Only the header's counts end a hunk, for its lines may look like headers."""
+    old, old_stop, new, new_stop, _ = span
+    edit_old, edit_new = old, new
+    changed = False
+    at = header_at
+    while old < old_stop or new < new_stop:
+        at += 1
+        mark = lines[at][:1] if at < len(lines) else "end"
+        if mark == "+":
+            new += 1
+        elif mark == "-":
+            old += 1
+        elif mark == " " or not mark or lines[at : at + 1] == ["\r"]:  # Editors trim the space.
+            if edit_old < old or edit_new < new:
+                append_edit(edits, Edit(edit_old, old, edit_new, new))
+                changed = True
+            edit_old = old = old + 1
+            edit_new = new = new + 1
+        elif mark != "\\":
+            raise ParseError(
+                min(at + 1, len(lines)),
+                f"the hunk at line {header_at + 1} is cut short: it lacks "
+                f"{max(old_stop - old, 0)} old and {max(new_stop - new, 0)} new line(s)",
+            )
+    if old > old_stop or new > new_stop:
+        raise ParseError(header_at + 1, "the hunk's lines do not match the counts in its header")
+    if edit_old < old or edit_new < new:
+        append_edit(edits, Edit(edit_old, old, edit_new, new))
+    elif not changed:
+        raise ParseError(
+            header_at + 1, "the hunk has no line with + or -: it is cut short, or a word diff"
+        )
+    at += 1
+    return at + (at < len(lines) and lines[at].startswith("\\"))
+
+
+def _refuse_surplus(lines: list[str], at: int) -> None:
+    """A changed line just past the counts would be lost in silence."""
+    while at < len(lines) and lines[at][:1] in ("", " ", "\r"):
+        at += 1
+    line = lines[at] if at < len(lines) else ""
+    if line.startswith(("+", "-")) and not (line.startswith("--- ") or _RULE.fullmatch(line)):
+        raise ParseError(at + 1, "the hunk has more lines than its header counts")

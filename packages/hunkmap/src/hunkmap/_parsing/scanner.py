@@ -1,0 +1,186 @@
+"""Walk a diff's text from file to file, and tell what lies between them from damage."""
+
+import re
+from dataclasses import dataclass, field
+
+from hunkmap._change import Change
+from hunkmap._errors import ParseError
+from hunkmap._parsing.headers import (
+    CUT_HEADER,
+    SVN_PROPERTIES,
+    has_labels,
+    line_at,
+    read_git,
+    read_plain,
+)
+from hunkmap._parsing.hunks import COMBINED, read_hunks, skip_blank
+from hunkmap._parsing.names import split_pair
+from hunkmap._parsing.section import Naming, Section
+
+_COMMIT = re.compile(
+    r"commit [0-9a-f]{7,64}\b"  # git log
+    r"|From [0-9a-f]{40,64} |Subject: "  # git format-patch
+    r"|[0-9a-f]{7,64}(?: |$)"  # git log --oneline, git diff-tree
+    r"|# HG changeset patch|changeset: +\d+:"
+    r"|r\d+ \| "  # svn log
+)
+_NOT_UNIFIED = "is not a unified diff; make it with diff -u"
+_REFUSED = {
+    re.compile(r"diff --(?:cc|combined) |@@@+ -"): COMBINED,
+    re.compile(r"\* Unmerged path "): "this file has a merge conflict, so it has no single diff",
+    re.compile(r"\*{15}.*\n\*\*\* \d"): f"a context diff {_NOT_UNIFIED}",
+    re.compile(r"\d+(?:,\d+)?[acd]\d+(?:,\d+)?\n[<>]"): f"a normal diff {_NOT_UNIFIED}",
+    re.compile(r"=== renamed "): "Bazaar's renames are not understood",
+}
+_ANY_REFUSED = re.compile("|".join(pattern.pattern for pattern in _REFUSED))
+_TWO_NAMES = re.compile(r"(?:Binary files|Files|Symbolic links) (.+) differ")
+_ONE_NAME = re.compile(
+    r"Binary file (.+) has changed|Submodule (.+) (?:[0-9a-f]+\.{2,3}[0-9a-f]+\b.*|contains .+)"
+)
+_OTHER_TYPE = re.compile(r"File (.{1,4096}?) is a [a-z ]+ while file (.+) is a [a-z ]+")
+_HEADER_STARTS = ("diff -", "--- ", "Index: ", "@@")
+
+
+@dataclass
+class Commit:
+    line: int
+    sections: list[Section] = field(default_factory=list)
+
+
+def scan(lines: list[str]) -> list[Commit]:
+    """The commits that change a file. Text with no commit header is one commit."""
+    return _Scanner(lines).run()
+
+
+class _Scanner:
+    def __init__(self, lines: list[str]) -> None:
+        self.lines = lines
+        self.commit = Commit(1)
+        self.commits: list[Commit] = []
+        self.in_prose = False
+        """In a commit message or an svn property, where anything may stand."""
+        self.merge_line: int | None = None
+        """Of a merge's header, until its diff is seen."""
+        self.svn_index: Section | None = None
+        """An `Index:` line, until its diff is seen."""
+
+    def run(self) -> list[Commit]:
+        at = first = skip_blank(self.lines, 0)
+        while at < len(self.lines):
+            at = self._step(at)
+        self._end_commit()
+        if first < len(self.lines) and not self.commits:
+            raise ParseError(first + 1, "no unified diff was found in this text")
+        return self.commits
+
+    def _step(self, at: int) -> int:
+        lines, line = self.lines, line_at(self.lines, at)
+        if not line or line[0] == " ":
+            return at + 1
+        if line.startswith("diff --git "):
+            return self._add(*read_git(lines, at))
+        if has_labels(lines, at) and (not self.in_prose or line_at(lines, at + 2)[:2] == "@@"):
+            return self._add(*read_plain(lines, at, Naming.LABELS))
+        if line.startswith("Index: ") and line_at(lines, at + 1).startswith("===="):
+            self._start_svn_file(line.removeprefix("Index: "), at)
+            return at + 2
+        self._refuse_other_formats(at)
+        if _COMMIT.match(line):
+            self._start_commit(at)
+        elif line.startswith(SVN_PROPERTIES):
+            self.in_prose = True
+        elif line.startswith("diff -r ") and line_at(lines, at + 1).startswith("Binary file "):
+            self.in_prose = False
+        elif self.in_prose:
+            if re.fullmatch(r"Merge:(?: [0-9a-f]+){2,}", line):
+                self.merge_line = at + 1
+        elif line.startswith("@@"):
+            return self._read_bare_hunks(at)
+        elif section := _read_notice(line, at + 1):
+            self._add(section, at)
+        else:
+            self._refuse_cut_header(line, at)
+        return at + 1
+
+    def _add(self, section: Section, end: int) -> int:
+        if self.commit.sections and self.commit.sections[0].naming is Naming.BARE:
+            raise _nameless_hunk(self.commit.sections[0].line)
+        self.commit.sections.append(section)
+        self.in_prose, self.merge_line, self.svn_index = False, None, None
+        return end
+
+    def _start_commit(self, at: int) -> None:
+        # A message may quote a commit id, so a header ends a commit only after its files.
+        if self.commit.sections or self.svn_index or self.merge_line:
+            self._end_commit()
+            self.commit = Commit(at + 1)
+        self.in_prose = True
+
+    def _end_commit(self) -> None:
+        if self.merge_line:
+            raise ParseError(
+                self.merge_line, "this merge is shown without a diff; use git's --first-parent"
+            )
+        self._end_svn_file()
+        if self.commit.sections:
+            self.commits.append(self.commit)
+
+    def _start_svn_file(self, name: str, at: int) -> None:
+        self._end_svn_file()
+        path, event = re.subn(r" \((?:added|deleted)\)$", "", name)
+        section = _unshown(at + 1, Naming.EXACT, path, path, listed=bool(event))
+        section.created = bool(event) and name.endswith("(added)")
+        section.deleted = bool(event) and name.endswith("(deleted)")
+        section.change.listed |= line_at(self.lines, at + 2).startswith("Cannot display: ")
+        self.svn_index, self.in_prose = section, False
+
+    def _end_svn_file(self) -> None:
+        if self.svn_index:
+            self._add(self.svn_index, 0)
+
+    def _read_bare_hunks(self, at: int) -> int:
+        if self.commit.sections or any(line[:1] in ("+", "-") for line in self.lines[:at]):
+            raise _nameless_hunk(at + 1)
+        section = Section(at + 1, Naming.BARE, "", "", Change(None, None))
+        return self._add(section, read_hunks(self.lines, at, section.change))
+
+    def _refuse_other_formats(self, at: int) -> None:
+        two_lines = f"{line_at(self.lines, at)}\n{line_at(self.lines, at + 1)}"
+        if _ANY_REFUSED.match(two_lines):
+            reason = next(why for pattern, why in _REFUSED.items() if pattern.match(two_lines))
+            raise ParseError(at + 1, reason)
+
+    def _refuse_cut_header(self, line: str, at: int) -> None:
+        """Text may follow a diff, but not the beginning of another file."""
+        is_last = skip_blank(self.lines, at + 1) == len(self.lines)
+        following = line_at(self.lines, at + 1)
+        if line.startswith("--- ") and following[:1] == "+":
+            raise ParseError(at + 2, CUT_HEADER)
+        is_rule = not line.strip("- ")
+        starts_header = any(line.startswith(s) or s.startswith(line) for s in _HEADER_STARTS)
+        if is_last and starts_header and not is_rule:
+            raise ParseError(at + 1, CUT_HEADER)
+
+
+def _nameless_hunk(line: int) -> ParseError:
+    return ParseError(line, "this hunk belongs to no file: the text above it is damaged or cut")
+
+
+def _read_notice(line: str, number: int) -> Section | None:
+    """A line that says that a file changed, without saying how."""
+    if line.startswith("Only in ") and ": " in line:
+        folder, _, name = line.removeprefix("Only in ").partition(": ")
+        path = f"{folder.rstrip('/')}/{name}"
+        return _unshown(number, Naming.ONLY_IN, path, path, listed=False)
+    if (match := _TWO_NAMES.fullmatch(line)) and " and " in match[1]:
+        return _unshown(number, Naming.LABELS, *split_pair(match[1], " and ", number), listed=True)
+    if match := _OTHER_TYPE.fullmatch(line):
+        return _unshown(number, Naming.LABELS, match[1], match[2], listed=False)
+    if match := _ONE_NAME.fullmatch(line):
+        path = match[1] or match[2]
+        return _unshown(number, Naming.EXACT, path, path, listed=bool(match[1]))
+    return None
+
+
+def _unshown(line: int, naming: Naming, old: str, new: str, *, listed: bool) -> Section:
+    return Section(line, naming, old, new, Change(None, None, binary=True, listed=listed))
