@@ -1,0 +1,82 @@
+"""Checking and splitting files and streams."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from .document import check_text, split_track
+from .encoding import decode, encode
+from .errors import CuesliceError
+from .formats import SUFFIXES, Track, read_track
+from .limits import DEFAULT_LIMITS, Limits
+from .report import Report
+from .saving import save
+
+File = str | os.PathLike[str] | BinaryIO
+
+
+def check_file(
+    source: File, limits: Limits = DEFAULT_LIMITS, *, encoding: str | None = None
+) -> Report:
+    """Report each cue of a file, a path or a binary stream, that breaks a limit or is malformed."""
+    with _blaming(source):
+        return check_text(decode(_read(source), encoding)[0], limits)
+
+
+def split_file(
+    source: File, output: File, limits: Limits = DEFAULT_LIMITS, *, encoding: str | None = None
+) -> Report:
+    """Make the cues of `source` fit, and write the result to `output`, which may be the same path.
+
+    Each is a path or a binary stream. A byte order mark wins over `encoding`, and with neither
+    the file must be UTF-8. A path is replaced atomically.
+    """
+    with _blaming(source):
+        data = _read(source)
+        text, codec = decode(data, encoding)
+        track = read_track(text)
+        new_text, report = split_track(track, limits)
+        new_data = encode(new_text, text, data, codec)
+    with _blaming(output):
+        if not isinstance(output, str | os.PathLike):
+            _write_stream(output, new_data)
+        elif new_data != data or output != source:
+            _refuse_conversion(track, source, Path(output))
+            save(Path(output), new_data)
+    return report
+
+
+def _read(source: File) -> bytes:
+    return Path(source).read_bytes() if isinstance(source, str | os.PathLike) else source.read()
+
+
+def _write_stream(stream: BinaryIO, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:  # an unbuffered stream may take only a part
+        rest = rest[stream.write(rest) or 0 :]
+    stream.flush()
+
+
+def _refuse_conversion(track: Track, source: File, output: Path) -> None:
+    suffix = output.suffix.lower()
+    expected = SUFFIXES.get(suffix, type(track))
+    if track.cues and expected is not type(track) and not _name(source).lower().endswith(suffix):
+        raise CuesliceError(f"the input is {track.name}, and cueslice does not convert formats")
+
+
+def _name(file: File) -> str:
+    if isinstance(file, str | os.PathLike):
+        return os.fspath(file)
+    return str(getattr(file, "name", "<stream>"))
+
+
+@contextmanager
+def _blaming(file: File) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise CuesliceError(f"{_name(file)}: {error.strerror or error}") from error
+    except CuesliceError as error:
+        raise CuesliceError(f"{_name(file)}: {error}") from None

@@ -1,0 +1,135 @@
+"""Making one cue fit: lay its text out, time the pieces and write their markup."""
+
+import re
+from bisect import bisect_left
+from itertools import pairwise
+from math import inf
+
+from .causes import Cause
+from .layout.atoms import find_atoms
+from .layout.search import Layout, Schedule, Search
+from .limits import Limits, milliseconds
+from .markup.flow import read_flow
+from .markup.overrides import hazard, override_blocks
+from .markup.render import Renderer
+from .markup.tokens import Dialect, Kind, time_of
+from .model import Piece
+from .timing import Anchor, cut_times, estimate_times
+from .width import width
+
+_UNSEEN = re.compile(r"[\s\u202a-\u202e\u2066-\u2069]+")
+# The search works on estimated times. Where exact ones then break a limit, it tries again
+# with the limits drawn in by the time of so many characters.
+_MARGINS = (-0.5, 0, 0.5, 2)
+
+
+class Fitting:
+    """One cue, whose times are multiples of `tick`. No piece may start after `latest_cut`."""
+
+    def __init__(
+        self, cue: Piece, dialect: Dialect, limits: Limits, tick: int, latest_cut: float
+    ) -> None:
+        self._cue = cue
+        self._dialect = dialect
+        self._limits = limits
+        self._tick = tick
+        self._latest_cut = latest_cut
+        self._gap = -(-milliseconds(limits.min_gap) // tick) * tick
+        self._shortest = max(milliseconds(limits.min_duration), tick)
+        self._flow = read_flow(cue.payload, dialect)
+        self._atoms = find_atoms(self._flow, limits.half_width)
+        self._search = Search(self._atoms, limits.max_chars, limits.max_lines)
+
+    def pieces(self) -> list[Piece] | Cause:
+        """The cue's pieces, or the reason to leave it alone.
+
+        Width and lines come first, then the minimum duration, then the maximum.
+        """
+        if cause := hazard(override_blocks(self._flow.tags)):
+            return cause
+        if self._flow.broken:
+            return Cause.MARKUP
+        cue, max_duration = self._cue, self._limits.max_duration
+        longest = inf if max_duration is None else milliseconds(max_duration)
+        too_long = cue.end - cue.start > longest
+        if too_long and (pieces := self._split(longest, self._latest_cut)):
+            return pieces
+        if not self._shape_can_improve():
+            return self._obstacle(longest, Cause.TOO_FEW_WORDS) if too_long else Cause.UNBREAKABLE
+        if layout := self._search.one_cue():
+            return self._render(layout, [(cue.start, cue.end)])
+        return self._split(inf, self._latest_cut) or self._obstacle(inf, Cause.TOO_SHORT)
+
+    def _shape_can_improve(self) -> bool:
+        """Whether there are too many lines, or a wide line with a place to break."""
+        flow, starts, limits = self._flow, self._atoms.start, self._limits
+        if len(flow.line_starts) >= limits.max_lines:
+            return True
+        return any(
+            bisect_left(starts, stop) > bisect_left(starts, start + 1)
+            and width(flow.text[start:stop].rstrip(" "), limits.half_width) > limits.max_chars
+            for start, stop in pairwise([0, *flow.line_starts, len(flow.text)])
+        )
+
+    def _obstacle(self, longest: float, otherwise: Cause) -> Cause:
+        if self._anchors() is None:
+            return Cause.TIMESTAMPS
+        if self._latest_cut < self._cue.end and self._split(longest, inf):
+            return Cause.OVERLAP
+        return otherwise
+
+    def _anchors(self) -> list[Anchor] | None:
+        """The cue's ends and its inline timestamps, or None if they are not in order."""
+        starts, stops = self._atoms.start, self._atoms.stop
+        found = []
+        for offset, tag in self._flow.tags:
+            if tag.kind is Kind.TIMESTAMP:
+                # A timestamp between two words times the second.
+                atom = bisect_left(starts, offset)
+                between = 0 < atom < len(starts) and offset >= stops[atom - 1]
+                found.append((starts[atom] if between else offset, time_of(tag)))
+        # The last word gets a space like the others, which makes the estimates even.
+        anchors = [(0, self._cue.start), *found, (len(self._flow.text) + 1, self._cue.end)]
+        return anchors if all(a[1] <= b[1] for a, b in pairwise(anchors)) else None
+
+    def _split(self, longest: float, latest_cut: float) -> list[Piece] | Cause | None:
+        anchors = self._anchors()
+        if anchors is None or not self._flow.text:
+            return None
+        cue = self._cue
+        clock = [cue.start, *estimate_times(self._atoms.start[1:], anchors), cue.end]
+        character_time = (cue.end - cue.start) / len(self._flow.text) + self._tick
+        for characters in _MARGINS:
+            margin = characters * character_time
+            layout = self._search.many_cues(
+                Schedule(
+                    clock, self._gap, self._shortest + margin, longest - margin, latest_cut - margin
+                )
+            )
+            if layout is None:
+                return None
+            times = self._times(layout, anchors)
+            in_time = all(self._shortest <= end - start <= longest for start, end in times)
+            if in_time and times[-1][0] <= latest_cut:
+                return self._render(layout, times)
+        return None
+
+    def _times(self, layout: Layout, anchors: list[Anchor]) -> list[tuple[int, int]]:
+        tick = self._tick
+        cuts = [self._atoms.start[lines[0]] for lines in layout[1:]]
+        ticks = cut_times(self._flow.text, cuts, [(at, time // tick) for at, time in anchors])
+        starts = [self._cue.start, *(time * tick for time in ticks)]
+        ends = [*(start - self._gap for start in starts[1:]), self._cue.end]
+        return list(zip(starts, ends, strict=True))
+
+    def _render(self, layout: Layout, times: list[tuple[int, int]]) -> list[Piece] | Cause:
+        atoms, dialect = self._atoms, self._dialect
+        renderer = Renderer(self._flow, dialect)
+        pieces = []
+        for lines, span in zip(layout, times, strict=True):
+            spans = [(atoms.start[first], atoms.stop[stop - 1]) for first, stop in pairwise(lines)]
+            pieces.append(Piece(*span, renderer.piece(spans, span)))
+        # Moving a tag or a space can make markup out of plain text, as in "<" and "i>".
+        shown = [_UNSEEN.sub("", dialect.visible(piece.payload)) for piece in pieces]
+        intact = all(shown) and "".join(shown) == _UNSEEN.sub("", self._flow.text)
+        return pieces if intact else Cause.MARKUP

@@ -1,0 +1,30 @@
+"""The file formats. Each finds its cues among the lines and rewrites only those it is given."""
+
+import re
+
+from ..errors import CuesliceError
+from .ass import AssTrack
+from .srt import SrtTrack
+from .track import Track
+from .webvtt import WebVttTrack
+
+__all__ = ["SUFFIXES", "Track", "read_track"]
+
+SUFFIXES = {".srt": SrtTrack, ".vtt": WebVttTrack, ".ass": AssTrack, ".ssa": AssTrack}
+
+_WEBVTT = re.compile(r"[\s\ufeff]*WEBVTT")
+_ASS = re.compile(
+    r"[\s\ufeff]*+(?:[;!][^\r\n]*+\s*+)*+\[(?:script info|v4\+* styles|events|aegisub)", re.I
+)
+
+
+def read_track(text: str) -> Track:
+    """Read `text` in the format that its content shows. File names often lie."""
+    if _WEBVTT.match(text):
+        return WebVttTrack(text)
+    if _ASS.match(text):
+        return AssTrack(text)
+    track = SrtTrack(text)
+    if not track.has_times and text.lstrip("\ufeff").strip():
+        raise CuesliceError("not an SRT, WebVTT or ASS/SSA file: no header and no cue times")
+    return track

@@ -1,0 +1,108 @@
+"""Advanced SubStation Alpha and SubStation Alpha."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..causes import Cause
+from ..clock import to_milliseconds, write_time
+from ..markup import tokens
+from ..model import Piece
+from .track import Change, Track
+
+_TIME = re.compile(r"\s*([0-9]{1,9}):([0-5]?[0-9]):([0-5]?[0-9])[.:]([0-9]{2})\s*")
+_SECTION = re.compile(r"\s*\[([\w +]+)\]\s*")
+_WRAP_STYLE = re.compile(r"\\q([0-3])")
+_MOVING = re.compile(r"\s*(?:banner|scroll up|scroll down);", re.I)
+
+
+class _Columns(NamedTuple):
+    """Where the fields of an event stand. Text is the last of `total`."""
+
+    total: int = 10
+    start: int = 1
+    end: int = 2
+    effect: int | None = 8
+
+
+class AssTrack(Track):
+    name = "ASS/SSA"
+    tick = 10
+    ordered = False
+
+    def dialect(self, payload: str) -> tokens.Dialect:
+        own = _WRAP_STYLE.findall(payload)
+        return tokens.ASS_UNWRAPPED if (own or [self._wrap_style])[-1] == "2" else tokens.ASS
+
+    def _read(self) -> None:
+        self._wrap_style = "0"
+        self._columns: dict[int, _Columns] = {}
+        columns: _Columns | None = _Columns()
+        section = ""
+        for index, line in enumerate(self.lines):
+            key, _, value = line.rstrip("\r\n").partition(":")
+            key = key.strip().lower()
+            if key == "dialogue" and section == "events":
+                self._read_event(index, value, columns)
+            elif key == "format" and section == "events":
+                columns = _read_format(value)
+            elif key == "wrapstyle":
+                self._wrap_style = value.strip()
+            elif key == "dialogue":
+                self._reject(index, "a Dialogue line outside the [Events] section")
+            elif heading := _SECTION.fullmatch(line):
+                section = heading[1].lower()
+
+    def _read_event(self, index: int, value: str, columns: _Columns | None) -> None:
+        if columns is None:
+            self._reject(index, "the Format line must name Start and End, and end with Text")
+            return
+        fields = value.split(",", columns.total - 1)
+        if len(fields) < columns.total:
+            self._reject(index, f"{len(fields)} fields where the format has {columns.total}")
+            return
+        start, end = _TIME.fullmatch(fields[columns.start]), _TIME.fullmatch(fields[columns.end])
+        if not start or not end:
+            self._reject(index, "cannot read the times; expected 0:00:01.00")
+            return
+        self._columns[index] = columns
+        content = Piece(
+            to_milliseconds(*start.groups()), to_milliseconds(*end.groups()), fields[-1]
+        )
+        effect = "" if columns.effect is None else fields[columns.effect]
+        self._add(index, index + 1, content, _effect_hazard(effect))
+
+    def _rewrite(self, changes: Sequence[Change], lines: list[str]) -> list[str]:
+        written = []
+        for cue, pieces in changes:
+            columns = self._columns[cue.first]
+            key, _, value = lines[cue.first].partition(":")
+            shared = value.split(",", columns.total - 1)[:-1]
+            events = []
+            for piece in pieces:
+                fields = [*shared, piece.payload]
+                if piece.start != cue.content.start:
+                    fields[columns.start] = _spell(piece.start)
+                if piece.end != cue.content.end:
+                    fields[columns.end] = _spell(piece.end)
+                events.append(f"{key}:{','.join(fields)}")
+            written.append("\n".join(events))
+        return written
+
+
+def _read_format(value: str) -> _Columns | None:
+    names = [name.strip().lower() for name in value.split(",")]
+    if names[-1] != "text" or "start" not in names or "end" not in names:
+        return None
+    effect = names.index("effect") if "effect" in names else None
+    return _Columns(len(names), names.index("start"), names.index("end"), effect)
+
+
+def _effect_hazard(effect: str) -> Cause | None:
+    if effect.strip().lower() == "karaoke":
+        return Cause.KARAOKE
+    return Cause.ANIMATION if _MOVING.match(effect) else None
+
+
+def _spell(time: int) -> str:
+    return write_time(time, hour_digits=1)[:-1]

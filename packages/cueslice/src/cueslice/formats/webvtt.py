@@ -1,0 +1,93 @@
+"""WebVTT, with blocks and times as the parser in the W3C specification finds them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ..causes import Cause
+from ..clock import WEBVTT_TIME
+from ..markup import tokens
+from ..model import Piece
+from .timing_line import TimingLine
+from .track import Change, Track
+
+_TIMING = TimingLine(WEBVTT_TIME, space=r"[ \t\f]", point=".")
+_NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|\Z)")
+_KIND = re.compile(r"\s*kind\s*:\s*(?:chapters|metadata)|WEBVTT\W*(?:chapters|metadata)\b", re.I)
+_CHAPTER_ID = re.compile(r"chapter[ _-]?\d", re.I)
+_JSON = re.compile(r'\s*+(?:\[\s*+)*+\{\s*+"|\s*+\[\s*+(?:"[^"]*"|[-\d.]+)\s*,')
+
+
+class WebVttTrack(Track):
+    name = "WebVTT"
+
+    def dialect(self, payload: str) -> tokens.Dialect:
+        return tokens.WEBVTT
+
+    def can_hold(self, payload: str) -> bool:
+        return "-->" not in payload
+
+    def _read(self) -> None:
+        lines = self.lines
+        self._ids: dict[int, str] = {}
+        metadata = seen_cue = False
+        for first, timing, stop in self._blocks():
+            if timing is None:
+                if not seen_cue:
+                    metadata = metadata or any(map(_KIND.match, lines[first:stop]))
+                elif not _NOT_A_CUE.match(lines[first]) and self._payload(first, stop).strip():
+                    self._reject(first, "text without times, or after a blank line inside a cue")
+                continue
+            seen_cue = True
+            if first < timing:
+                self._ids[timing] = lines[first].rstrip("\r\n")
+            match = _TIMING.match(lines[timing])
+            if match is None:
+                self._reject(
+                    timing, "cannot read the times; expected 00:00:01.000 --> 00:00:02.000"
+                )
+                continue
+            while lines[stop - 1].isspace():
+                stop -= 1
+            payload = self._payload(timing + 1, stop)
+            is_data = metadata or _JSON.match(payload) or _CHAPTER_ID.match(lines[first])
+            hazard = Cause.METADATA if is_data else None
+            self._add(timing, stop, Piece(*_TIMING.times(match), payload), hazard)
+
+    def _blocks(self) -> Iterator[tuple[int, int | None, int]]:
+        """Each block's first line, timing line and end. Only an empty line or an arrow ends one."""
+        lines = self.lines
+        first = 0
+        timing = None
+        for index, line in enumerate(lines):
+            if line[0] in "\r\n":
+                if first < index:
+                    yield first, timing, index
+                first, timing = index + 1, None
+            elif "-->" in line:
+                in_header = lines[first].lstrip().startswith("WEBVTT") and first < index
+                if timing is not None or index > first + 1 or in_header:
+                    # Under a line of spaces, an identifier must not be wrapped into the cue above.
+                    has_id = index > first + 2 and lines[index - 2].isspace()
+                    cut = index - 1 if has_id and "-->" not in lines[index - 1] else index
+                    yield first, timing, cut
+                    first = cut
+                timing = index
+        if first < len(lines):
+            yield first, timing, len(lines)
+
+    def _rewrite(self, changes: Sequence[Change], lines: list[str]) -> list[str]:
+        taken = set(self._ids.values())
+        counters: dict[str, int] = {}
+        written = []
+        for cue, pieces in changes:
+            blocks = _TIMING.blocks(lines[cue.first], pieces)
+            if (name := self._ids.get(cue.first, "")).strip():
+                for index in range(1, len(blocks)):
+                    new = name
+                    while new in taken:
+                        counters[name] = counters.get(name, 1) + 1
+                        new = f"{name}-{counters[name]}"
+                    taken.add(new)
+                    blocks[index] = f"{new}\n{blocks[index]}"
+            written.append("\n\n".join(blocks))
+        return written

@@ -1,0 +1,1 @@
+"""Where to break a run of text. Nothing here knows a file format."""

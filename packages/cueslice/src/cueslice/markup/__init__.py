@@ -1,0 +1,1 @@
+"""A cue's payload: what is visible in it, and how its tags survive a break."""

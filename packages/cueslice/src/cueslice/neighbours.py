@@ -1,0 +1,89 @@
+"""Cues whose lines mean something, as their neighbours show: rolling and bilingual captions."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+import regex
+
+from .causes import Cause
+from .model import Cue
+from .width import shown_lines
+
+_TOUCHING = 100  # milliseconds
+_MOST_ROLLING_LINES = 4
+_SCRIPTS = (
+    r"\p{Hangul}",
+    r"[\p{Hiragana}\p{Katakana}\p{Han}]",
+    *(rf"\p{{{name}}}" for name in ("Cyrillic", "Greek", "Arabic", "Hebrew", "Thai")),
+    r"[^\P{L}\p{Latin}\p{Common}]",
+    r"\p{Latin}",  # last, because the other scripts borrow Latin words
+)
+_SCRIPT_PATTERNS = [regex.compile(script) for script in _SCRIPTS]
+_PROSE = regex.compile(r"[^\p{Latin}\P{L}]|\p{L}\S* +\p{Ll}\S* +\p{L}")
+
+
+class Neighbours:
+    def __init__(self, cues: Sequence[Cue], visible: Callable[[str], str]) -> None:
+        self._cues = cues
+        self._visible = visible
+
+    def hazard(self, index: int) -> Cause | None:
+        if self._rolling(index):
+            return Cause.ROLLING
+        return Cause.BILINGUAL if self._bilingual(index) else None
+
+    def _lines(self, index: int) -> list[str]:
+        if not 0 <= index < len(self._cues):
+            return []
+        return shown_lines(self._visible(self._cues[index].content.payload))
+
+    def _touches_next(self, index: int) -> bool:
+        if not 0 <= index < len(self._cues) - 1:
+            return False
+        gap = self._cues[index + 1].content.start - self._cues[index].content.end
+        return abs(gap) <= _TOUCHING
+
+    def _rolling(self, index: int) -> bool:
+        lines = {at: self._lines(at) for at in range(index - 2, index + 3)}
+        links = {at: self._link(at, lines[at], lines[at + 1]) for at in range(index - 2, index + 2)}
+        before, after = links[index - 1], links[index]
+        return (
+            "rolls" in (before, after)
+            # YouTube holds each finished line in a cue of its own before it rolls up.
+            or (after == "holds" and links[index + 1] == "rolls")
+            or any(links[at] == links[at + 1] == "grows" for at in range(index - 2, index + 1))
+        )
+
+    def _link(self, index: int, lines: list[str], following: list[str]) -> str | None:
+        """How the next cue carries on the text of this one, if it does."""
+        if not lines or not following or not self._touches_next(index):
+            return None
+        if lines == following:
+            # The same words in other markup: a highlight moves along them.
+            same = self._cues[index].content.payload == self._cues[index + 1].content.payload
+            return "holds" if same else "rolls"
+        if any(lines[-kept:] == following[:kept] for kept in range(1, _MOST_ROLLING_LINES)):
+            return "rolls"
+        return "grows" if " ".join(following).startswith(" ".join(lines)) else None
+
+    def _bilingual(self, index: int) -> bool:
+        halves = _two_scripts(self._lines(index))
+        if not halves:
+            return False
+        # A name on a line of its own is no translation, unless the cues around it are alike.
+        return all(_PROSE.search(half[:200]) for half in halves) or any(
+            _two_scripts(self._lines(at)) for at in (index - 1, index + 1)
+        )
+
+
+def _two_scripts(lines: list[str]) -> list[str] | None:
+    """The two halves of a cue whose upper lines are in one script and lower lines in another."""
+    if len(lines) < 2 or all(map(str.isascii, lines)):
+        return None
+    runs = [(script, " ".join(run)) for script, run in groupby(lines, _script)]
+    halves = [text for script, text in runs if script is not None]
+    return halves if len(halves) == len({script for script, _ in runs} - {None}) == 2 else None
+
+
+def _script(line: str) -> int | None:
+    return next((at for at, script in enumerate(_SCRIPT_PATTERNS) if script.search(line)), None)

@@ -1,0 +1,36 @@
+"""How wide visible text is, and where its graphemes end."""
+
+from collections.abc import Sequence
+
+import regex
+
+SPACES = " \t\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u205f\u3000"
+"""The spaces at which a line may break. No-break spaces are not among them."""
+
+_GRAPHEME = regex.compile(r"\X")
+_NOT_ONE_COLUMN_EACH = regex.compile(r"[^\p{GCB=Other}\p{GCB=LV}\p{GCB=LVT}]")
+_INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}]+")
+_WIDE = regex.compile(r"[\p{ea=W}\p{ea=F}\p{Emoji_Presentation}…―—‥“”‘’]|.\ufe0f")
+
+
+def positions(text: str, half_width: bool) -> Sequence[float | None]:
+    """The width of `text` up to each offset, its end too. None marks the inside of a grapheme."""
+    if not half_width and (text.isascii() or not _NOT_ONE_COLUMN_EACH.search(text)):
+        return range(len(text) + 1)
+    found: list[float | None] = [0]
+    total = 0.0
+    for grapheme in _GRAPHEME.findall(text):
+        if not _INVISIBLE.fullmatch(grapheme):
+            total += 0.5 if half_width and not _WIDE.match(grapheme) else 1
+        found += [None] * (len(grapheme) - 1)
+        found.append(total)
+    return found
+
+
+def width(line: str, half_width: bool) -> float:
+    return positions(line, half_width)[-1] or 0
+
+
+def shown_lines(visible: str) -> list[str]:
+    """The lines that show something, without the spaces around them."""
+    return [line.strip(SPACES) for line in visible.split("\n") if line and not line.isspace()]
