@@ -143,5 +143,5 @@ class Change:
         above = edit.new_start - 1 or None
         if edit.old_stop > self.extent:  # The file may end with this edit.
             return above
-        below_is_closer = edit.old_stop - last <= first - edit.old_start
-        return edit.new_stop if below_is_closer or above is None else above
+        above_is_closer = first - (edit.old_start - 1) < edit.old_stop - last
+        return above if above and above_is_closer else edit.new_stop

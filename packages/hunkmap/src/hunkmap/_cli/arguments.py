@@ -3,7 +3,7 @@
 import argparse
 from typing import NoReturn
 
-from hunkmap import HunkmapError, __version__
+from hunkmap import HunkmapError
 from hunkmap._cli.completion import SHELLS
 
 
@@ -19,6 +19,7 @@ def build_parser() -> argparse.ArgumentParser:
         description="Follow lines through a diff: git diff A B | hunkmap - src/app.py:120",
         epilog="Exit status: 0 answered, 1 a line was lost under --strict, 2 unusable input.",
         allow_abbrev=False,
+        add_help=False,
     )
     add = parser.add_argument
     add("diff", nargs="?", metavar="DIFF", help="a unified diff, or - for standard input")
@@ -43,5 +44,7 @@ def build_parser() -> argparse.ArgumentParser:
         help="what stands before old and new paths, if it cannot be worked out",
     )
     add("--completion", choices=SHELLS, help="print a completion script for this shell")
-    add("--version", action="version", version=f"hunkmap {__version__}")
+    # Plain flags, for argparse would print these itself and mishandle a closed pipe.
+    add("--version", action="store_true", help="print the version")
+    add("-h", "--help", action="store_true", help="print this help")
     return parser

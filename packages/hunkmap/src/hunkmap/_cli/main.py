@@ -5,7 +5,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Sequence
 
-from hunkmap import Diff, HunkmapError, chain, parse, parse_commits
+from hunkmap import Diff, HunkmapError, __version__, chain, parse, parse_commits
 from hunkmap._change import ANY_PATH
 from hunkmap._cli import streams
 from hunkmap._cli.arguments import build_parser
@@ -38,8 +38,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(argv: Sequence[str] | None) -> int:
     parser = build_parser()
     args = parser.parse_intermixed_args(argv)
-    if args.completion:
-        streams.write(sys.stdout, completion_script(parser, args.completion))
+    if about := _about(parser, args):
+        streams.write(sys.stdout, about)
         return 0
     if args.diff is None or bool(args.places) == (args.comments is not None):
         parser.error("give a diff, and then either PATH:LINE or --comments FILE")
@@ -64,6 +64,14 @@ def _run(argv: Sequence[str] | None) -> int:
         lines = [as_text(result, args.shrink) for result in results]
     streams.write(sys.stdout, lines)
     return 1 if args.strict and not all(anchored) else 0
+
+
+def _about(parser: argparse.ArgumentParser, args: argparse.Namespace) -> list[str]:
+    if args.help:
+        return parser.format_help().splitlines()
+    if args.version:
+        return [f"hunkmap {__version__}"]
+    return completion_script(parser, args.completion) if args.completion else []
 
 
 def _read_diff(args: argparse.Namespace) -> Diff:

@@ -38,7 +38,7 @@ def parse(
 def parse_commits(text: str | bytes, *, prefixes: tuple[str, str] | None = None) -> list[Diff]:
     """Read a log or a patch series: a diff for each commit that changes a file, as written.
 
-    `git log -p` writes the newest first and `git format-patch` the oldest; `chain` wants the oldest.
+    `chain` takes the oldest first, as `git format-patch` writes them; `git log -p` is reversed.
     """
     nameless = name_or_any(None)
     return [_diff(commit, prefixes, (nameless, nameless)) for commit in scan(_lines(text))]

@@ -9,7 +9,7 @@ from hunkmap._parsing.names import split_pair
 from hunkmap._parsing.section import Naming, Section
 from hunkmap._quoting import QUOTED, unquote
 
-CUT_HEADER = "the file's header is cut short: no hunk follows it"
+CUT_HEADER = "the file's header is cut short: no hunks follow it"
 NO_FILE = "/dev/null"
 SVN_PROPERTIES = "Property changes on: "
 
@@ -67,13 +67,18 @@ def read_git(lines: list[str], at: int) -> tuple[Section, int]:
         change.binary = True
         at += 1
     elif line_at(lines, at).startswith("@@") or not _is_whole_without_hunks(fields, names, change):
-        raise ParseError(min(at + 1, len(lines)), CUT_HEADER)
+        # `git diff -w` keeps the header of a rename or a new mode even if it hides every edit.
+        maybe_whitespace = "index" in fields and ("new mode" in fields or "rename to" in fields)
+        if not (maybe_whitespace and line_at(lines, at).startswith("diff --git ")):
+            hint = ", unless git's -w hid them all" if maybe_whitespace else ""
+            raise ParseError(min(at + 1, len(lines)), CUT_HEADER + hint)
 
     for verb in ("rename", "copy"):
         if f"{verb} from" in fields and f"{verb} to" in fields:
             section.naming = Naming.EXACT
             section.old_name = unquote(fields[f"{verb} from"])
             section.new_name = unquote(fields[f"{verb} to"])
+            section.properties_only = False
             change.forward = verb == "rename"
     if not (section.old_name and section.new_name):
         section.old_name, section.new_name = split_pair(names, " ", section.line)
@@ -109,7 +114,9 @@ def _read_labels_and_hunks(lines: list[str], at: int, section: Section) -> int:
     elif line_at(lines, at).startswith(_BINARY):
         section.change.binary = True
         at += 1
-    elif not line_at(lines, at).startswith(SVN_PROPERTIES):
+    elif line_at(lines, at).startswith(SVN_PROPERTIES):
+        section.properties_only = "(nonexistent)" not in new_stamp
+    else:
         raise ParseError(min(at + 1, len(lines)), CUT_HEADER)
 
     # Reproducible builds date real files at the epoch too, so that side must also be empty.

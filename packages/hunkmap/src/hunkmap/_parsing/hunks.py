@@ -10,8 +10,9 @@ COMBINED = "a combined diff of a merge has no single old side; diff against one 
 
 _RANGE = r"([0-9]{1,18})(?:,([0-9]{1,18}))?"
 _HEADER = re.compile(rf"@@ -{_RANGE} \+{_RANGE} @@")
-# A mail's signature, or the rule that git and svn draw between commits.
-_RULE = re.compile(r"-- ?\r?|-{3,}\r?")
+_WORD_MARK = re.compile(r"\[-|\{\+")
+# A mail's signature, a rule between commits, or the MIME boundary of `format-patch --attach`.
+_RULE = re.compile(r"-- ?\r?|-{3,}\r?|-{12}.*")
 
 
 def read_hunks(lines: list[str], at: int, change: Change) -> int:
@@ -77,11 +78,7 @@ def _read_body(lines: list[str], header_at: int, span: Edit, edits: list[Edit]) 
             edit_old = old = old + 1
             edit_new = new = new + 1
         elif mark != "\\":
-            raise ParseError(
-                min(at + 1, len(lines)),
-                f"the hunk at line {header_at + 1} is cut short: it lacks "
-                f"{max(old_stop - old, 0)} old and {max(new_stop - new, 0)} new line(s)",
-            )
+            raise _short_hunk(lines, header_at, at, old_stop - old, new_stop - new)
     if old > old_stop or new > new_stop:
         raise ParseError(header_at + 1, "the hunk's lines do not match the counts in its header")
     if edit_old < old or edit_new < new:
@@ -92,6 +89,16 @@ def _read_body(lines: list[str], header_at: int, span: Edit, edits: list[Edit]) 
         )
     at += 1
     return at + (at < len(lines) and lines[at].startswith("\\"))
+
+
+def _short_hunk(lines: list[str], header_at: int, at: int, old: int, new: int) -> ParseError:
+    if at < len(lines) and _WORD_MARK.search(lines[at]):
+        return ParseError(at + 1, "a word diff does not say which lines changed")
+    return ParseError(
+        min(at + 1, len(lines)),
+        f"the hunk at line {header_at + 1} is cut short: "
+        f"it lacks {max(old, 0)} old and {max(new, 0)} new line(s)",
+    )
 
 
 def _refuse_surplus(lines: list[str], at: int) -> None:

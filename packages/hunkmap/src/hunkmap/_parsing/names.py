@@ -1,7 +1,7 @@
 """Work out paths from the names in headers."""
 
 import re
-from os.path import commonprefix
+from bisect import bisect_left
 
 from hunkmap._change import Change
 from hunkmap._errors import ParseError
@@ -29,7 +29,11 @@ def split_pair(text: str, separator: str, line: int) -> Names:
     ]
     if not pairs:
         raise ParseError(line, "the header does not name an old and a new file")
-    return max(pairs, key=lambda pair: (len(_shared_path(*pair)), _has_git_prefixes(*pair)))
+    return max(pairs, key=_agreement)
+
+
+def _agreement(names: Names) -> tuple[int, bool, int]:
+    return len(_shared_path(*names)), _has_git_prefixes(*names), len(_shared_ending(*names))
 
 
 def name_changes(sections: list[Section], prefixes: Names | None, bare: Names) -> list[Change]:
@@ -73,7 +77,7 @@ def _shared_path(old: str, new: str) -> str:
 
 
 def _shared_ending(old: str, new: str) -> str:
-    return commonprefix([old[::-1], new[::-1]])[::-1]
+    return old[bisect_left(range(len(old)), True, key=lambda at: new.endswith(old[at:])) :]
 
 
 def _find_roots(sections: list[Section]) -> Names | None:

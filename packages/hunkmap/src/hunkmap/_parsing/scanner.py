@@ -38,6 +38,8 @@ _ONE_NAME = re.compile(
     r"Binary file (.+) has changed|Submodule (.+) (?:[0-9a-f]+\.{2,3}[0-9a-f]+\b.*|contains .+)"
 )
 _OTHER_TYPE = re.compile(r"File (.{1,4096}?) is a [a-z ]+ while file (.+) is a [a-z ]+")
+# What is read, or refused by its own name, when the scanner gets there.
+_AFTER_COMMAND = re.compile(r"-|\*\*\* |Binary file|[\d,]+[acd][\d,]+$")
 _HEADER_STARTS = ("diff -", "--- ", "Index: ", "@@")
 
 
@@ -57,6 +59,7 @@ class _Scanner:
         self.lines = lines
         self.commit = Commit(1)
         self.commits: list[Commit] = []
+        self.found_file = False
         self.in_prose = False
         """In a commit message or an svn property, where anything may stand."""
         self.merge_line: int | None = None
@@ -69,7 +72,7 @@ class _Scanner:
         while at < len(self.lines):
             at = self._step(at)
         self._end_commit()
-        if first < len(self.lines) and not self.commits:
+        if first < len(self.lines) and not self.found_file:
             raise ParseError(first + 1, "no unified diff was found in this text")
         return self.commits
 
@@ -105,7 +108,11 @@ class _Scanner:
     def _add(self, section: Section, end: int) -> int:
         if self.commit.sections and self.commit.sections[0].naming is Naming.BARE:
             raise _nameless_hunk(self.commit.sections[0].line)
-        self.commit.sections.append(section)
+        if self.svn_index and not _is_same_file(self.svn_index, section):
+            self._end_svn_file()
+        self.found_file = True
+        if not section.properties_only:
+            self.commit.sections.append(section)
         self.in_prose, self.merge_line, self.svn_index = False, None, None
         return end
 
@@ -156,10 +163,17 @@ class _Scanner:
         following = line_at(self.lines, at + 1)
         if line.startswith("--- ") and following[:1] == "+":
             raise ParseError(at + 2, CUT_HEADER)
+        if line.startswith("diff -") and not is_last and not _AFTER_COMMAND.match(following):
+            raise ParseError(at + 1, f"what follows this command {_NOT_UNIFIED}")
         is_rule = not line.strip("- ")
         starts_header = any(line.startswith(s) or s.startswith(line) for s in _HEADER_STARTS)
         if is_last and starts_header and not is_rule:
             raise ParseError(at + 1, CUT_HEADER)
+
+
+def _is_same_file(index: Section, section: Section) -> bool:
+    name = index.old_name.rpartition("/")[2]
+    return section.properties_only or name in section.old_name or name in section.new_name
 
 
 def _nameless_hunk(line: int) -> ParseError:

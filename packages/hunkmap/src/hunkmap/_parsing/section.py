@@ -31,3 +31,5 @@ class Section:
     """Its paths are filled in when all the names of the commit are known."""
     created: bool = False
     deleted: bool = False
+    properties_only: bool = False
+    """svn set a property, maybe of a folder: no line changed."""
