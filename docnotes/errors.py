@@ -1,0 +1,25 @@
+"""The errors that the library raises."""
+
+
+class DocnotesError(Exception):
+    """The job could not be done. The message is one line that names the file and the cause."""
+
+
+class InputError(DocnotesError):
+    """The file cannot be read as a Word document."""
+
+
+class LimitError(InputError):
+    """The file passes a limit on size, members or nesting."""
+
+
+class OptionError(DocnotesError):
+    """An option or setting is wrong, or does not fit the document."""
+
+
+class RefusedError(DocnotesError):
+    """The change would need a guess, break a signature or give a file that Word rejects."""
+
+
+class OutputError(DocnotesError):
+    """The result could not be saved. The old file is whole."""

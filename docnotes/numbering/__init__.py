@@ -1,0 +1,1 @@
+"""From a manuscript to its marks. Pure: no files and no XML."""

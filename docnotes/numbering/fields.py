@@ -1,0 +1,119 @@
+"""Field codes, and the note that each NOTEREF field names."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from docnotes.model import NOTE_MARK, Bookmark, Field, Kind, Manuscript, Story, readable
+from docnotes.numbering.pairing import Pairing
+
+_TOKEN = re.compile(r'"([^"]*)"?|(\\[*#@]|\\[^\s\\"]?|[^\s"\\]+)')
+_KEEPS_THE_MARK = frozenset({"mergeformat", "charformat"})
+NOTE_FIELDS = frozenset({"NOTEREF", "FOOTNOTEREF"})
+
+
+class Code(NamedTuple):
+    name: str
+    argument: str
+    relative: bool
+    """`\\p`: the result says "above" or "below", in the document's language."""
+    reformatted: bool
+
+
+class CrossReference(NamedTuple):
+    story: Story
+    position: int
+    field: Field
+    code: Code
+    bookmarks: int
+    """How many bookmarks have the name that it asks for."""
+    target: int | None
+
+    @property
+    def result(self) -> str:
+        return readable(self.story.text[self.field.start : self.field.end]).strip()
+
+    def stored_mark(self) -> tuple[int, int] | None:
+        """Where the result holds the mark; None if we cannot tell that it holds one."""
+        start, end = self.field.start, self.field.end
+        text = self.story.text[start:end]
+        if self.code.reformatted or readable(text) != text or "\n" in text:
+            return None
+        if self.code.relative:
+            found = re.match(r"\s*(\d+|[ivxlc]+|[IVXLC]+|[^\w\s]+)\s+[^\W\d][\w-]+\s*$", text)
+            return (start + found.start(1), start + found.end(1)) if found else None
+        padding = " \t\xa0\u200e\u200f"
+        start += len(text) - len(text.lstrip(padding))
+        return start, start + len(text.strip(padding))
+
+
+def field_name(instruction: str) -> str:
+    found = _TOKEN.search(instruction)
+    return found[0].upper() if found else ""
+
+
+def parse_code(instruction: str) -> Code:
+    tokens = iter(quoted or bare for quoted, bare in _TOKEN.findall(instruction))
+    name = next(tokens, "").upper()
+    argument = ""
+    relative = reformatted = False
+    for token in tokens:
+        if token in ("\\*", "\\#", "\\@"):
+            reformatted |= next(tokens, "").lower() not in _KEEPS_THE_MARK
+        elif token.startswith("\\"):
+            relative |= token.lower() == "\\p"
+        else:
+            argument = argument or token
+    return Code(name, argument, relative, reformatted)
+
+
+class Targets:
+    """The reference that each bookmark holds."""
+
+    def __init__(
+        self, manuscript: Manuscript, pairing: Pairing, citing: Mapping[Kind, Mapping[int, int]]
+    ) -> None:
+        self._body, self._citing = manuscript.body, citing
+        self._offsets = [reference.offset for reference in manuscript.references]
+        self._strays = {(stray.story, stray.position): stray for stray in pairing.strays}
+        self.named: dict[str, list[tuple[Story, Bookmark]]] = defaultdict(list)
+        for story in manuscript.stories:
+            for bookmark in story.bookmarks:
+                self.named[bookmark.name.casefold()].append((story, bookmark))
+
+    def body_reference_in(self, story: Story, bookmark: Bookmark) -> int | None:
+        if story is not self._body:
+            return None
+        first = bisect_left(self._offsets, bookmark.start)
+        return first if first < len(self._offsets) and self._offsets[first] < bookmark.end else None
+
+    def reference_in(self, story: Story, bookmark: Bookmark) -> int | None:
+        found = self.body_reference_in(story, bookmark)
+        if found is not None:
+            return found
+        first = bisect_left(story.anchors, bookmark.start, key=lambda anchor: anchor.offset)
+        stray = self._strays.get((story, first))
+        if stray and stray.anchor.offset < bookmark.end and stray.note is not None:
+            return self._citing[stray.anchor.kind].get(stray.note)
+        own_mark = story.text.find(NOTE_MARK, bookmark.start, bookmark.end)
+        entry = story.entry_at(own_mark) if own_mark >= 0 else None
+        if entry is not None and story.role in ("footnote", "endnote"):
+            return self._citing[story.role].get(entry)
+        return None
+
+
+def cross_references(
+    manuscript: Manuscript, targets: Targets, names: frozenset[str] = NOTE_FIELDS
+) -> Sequence[CrossReference]:
+    found = []
+    for story in manuscript.stories:
+        for position, field in enumerate(story.fields):
+            if field_name(field.instruction) not in names:
+                continue
+            code = parse_code(field.instruction)
+            bookmarks = targets.named.get(code.argument.casefold(), ())
+            target = targets.reference_in(*bookmarks[0]) if bookmarks else None
+            found.append(CrossReference(story, position, field, code, len(bookmarks), target))
+    return found

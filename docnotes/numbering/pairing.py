@@ -1,0 +1,107 @@
+"""Which note each reference belongs to, also where merged chapters share ids."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from docnotes.model import KINDS, Anchor, Division, Kind, Manuscript, Story
+
+
+class SharedId(NamedTuple):
+    kind: Kind
+    id: int | None
+    notes: int
+    references: Sequence[int]
+    paired: bool
+
+
+class Stray(NamedTuple):
+    """A reference that Word does not number: in a note, header, comment or text box."""
+
+    story: Story
+    position: int
+    anchor: Anchor
+    note: int | None
+
+
+class Pairing(NamedTuple):
+    notes: Sequence[int | None]
+    """For each reference of the body, its entry in the notes story."""
+    shared_ids: Sequence[SharedId]
+    strays: Sequence[Stray]
+    orphans: dict[Kind, list[int]]
+
+
+def sections_of(references: Sequence[Anchor], divisions: Sequence[Division]) -> list[int]:
+    ends = [division.end for division in divisions[:-1]]
+    return [bisect_right(ends, reference.offset) for reference in references]
+
+
+def pair(manuscript: Manuscript) -> Pairing:
+    entries: dict[tuple[Kind, int | None], list[int]] = defaultdict(list)
+    for kind in KINDS:
+        for index, entry in enumerate(manuscript.stores[kind].story.entries):
+            if not entry.special:
+                entries[kind, entry.id].append(index)
+
+    def first_note(anchor: Anchor) -> int | None:
+        found = entries.get((anchor.kind, anchor.id))
+        return found[0] if found else None
+
+    notes = [first_note(reference) for reference in manuscript.references]
+    shared = _pair_shared_ids(manuscript, entries, notes)
+    strays = [
+        Stray(story, position, anchor, first_note(anchor))
+        for story in manuscript.stories
+        for position, anchor in enumerate(story.anchors)
+        if story is not manuscript.body or anchor.offset >= story.flow_end
+    ]
+    cited: dict[Kind, set[int | None]] = {kind: set() for kind in KINDS}
+    for reference, note in zip(manuscript.references, notes, strict=True):
+        cited[reference.kind].add(note)
+    for stray in strays:
+        cited[stray.anchor.kind].add(stray.note)
+    for item in shared:
+        if item.references:
+            cited[item.kind].update(entries[item.kind, item.id])
+    orphans = {
+        kind: [
+            index
+            for index, entry in enumerate(manuscript.stores[kind].story.entries)
+            if index not in cited[kind] and not entry.special
+        ]
+        for kind in KINDS
+    }
+    return Pairing(notes, shared, strays, orphans)
+
+
+def _pair_shared_ids(
+    manuscript: Manuscript,
+    entries: dict[tuple[Kind, int | None], list[int]],
+    notes: list[int | None],
+) -> list[SharedId]:
+    users: dict[tuple[Kind, int | None], list[int]] = {
+        key: [] for key, found in entries.items() if len(found) > 1
+    }
+    if not users:
+        return []
+    for index, reference in enumerate(manuscript.references):
+        users.get((reference.kind, reference.id), []).append(index)
+    sections = sections_of(manuscript.references, manuscript.divisions)
+    shared = []
+    for key, references in users.items():
+        candidates = entries[key]
+        citing_sections = list(dict.fromkeys(sections[index] for index in references))
+        paired = True
+        if len(references) == len(candidates):
+            for index, note in zip(references, candidates, strict=True):
+                notes[index] = note
+        elif len(citing_sections) == len(candidates):
+            by_section = dict(zip(citing_sections, candidates, strict=True))
+            for index in references:
+                notes[index] = by_section[sections[index]]
+        else:
+            paired = not references
+        shared.append(SharedId(*key, len(candidates), references, paired))
+    return shared

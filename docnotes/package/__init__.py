@@ -1,0 +1,1 @@
+"""A zip file, a Flat OPC file or a python-docx Document, seen as parts."""

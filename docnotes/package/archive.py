@@ -1,0 +1,168 @@
+"""Zip members, read within limits and copied without being compressed again.
+
+zipfile reads the directory. It cannot copy a member as it is stored, so the records are written
+here (PKWARE APPNOTE 4.3.7, 4.3.12 and 4.3.16).
+"""
+
+import struct
+import zipfile
+from collections.abc import Iterable, Iterator
+from typing import IO, NamedTuple
+
+from isal import isal_zlib
+
+from docnotes.errors import InputError, RefusedError
+from docnotes.package.limits import MEGABYTE, Limits, over_limit
+
+_LOCAL_HEADER = struct.Struct("<4s5H3L2H")
+_CENTRAL_HEADER = struct.Struct("<4s6H3L5H2L")
+_END_RECORD = struct.Struct("<4s4H2LH")
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_DIRECTORY_BYTES_PER_MEMBER = 400
+_RAW_DEFLATE = -15
+_FIRST_DOS_DAY = 0x21
+
+
+class Member(NamedTuple):
+    """A member ready to be written."""
+
+    name: bytes
+    flags: int
+    method: int
+    time: int
+    date: int
+    crc: int
+    stored_size: int
+    size: int
+    chunks: Iterable[bytes]
+
+
+class _DirectoryTooLongError(Exception):
+    pass
+
+
+class _ShortReads:
+    """Stops zipfile before it loads a directory of millions, whatever count the file states."""
+
+    def __init__(self, file: IO[bytes], most: int) -> None:
+        self._file, self._most = file, most
+        self.seek, self.tell = file.seek, file.tell
+
+    def read(self, size: int = -1) -> bytes:
+        if size > self._most:
+            raise _DirectoryTooLongError
+        return self._file.read(size)
+
+
+class Archive:
+    def __init__(self, file: IO[bytes], name: str, limits: Limits) -> None:
+        self._file, self._name = file, name
+        too_many = over_limit(name, f"the package has over {limits.members:,} members")
+        guarded = _ShortReads(file, limits.members * _DIRECTORY_BYTES_PER_MEMBER)
+        try:
+            self.infos = zipfile.ZipFile(guarded).infolist()
+        except _DirectoryTooLongError:
+            raise too_many from None
+        except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError, OverflowError):
+            raise InputError(
+                f"{name}: cut short or damaged: the zip directory is missing or unreadable"
+            ) from None
+        if len(self.infos) > limits.members:
+            raise too_many
+        if sum(info.file_size for info in self.infos) > limits.total_bytes:
+            megabytes = limits.total_bytes // MEGABYTE
+            raise over_limit(name, f"the package inflates to over {megabytes:,} MB")
+        self._length = file.seek(0, 2)
+        # Members that overlap would be copied out many times over.
+        if sum(info.compress_size for info in self.infos) > self._length:
+            raise InputError(f"{name}: cut short or damaged: its members do not fit in the file")
+
+    def read(self, info: zipfile.ZipInfo) -> bytes:
+        if info.flag_bits & _ENCRYPTED:
+            raise InputError(f"{self._name}: encrypted; save a copy without the password")
+        if info.compress_type == zipfile.ZIP_STORED and info.compress_size == info.file_size:
+            data = b"".join(self._stored_chunks(info))
+        elif info.compress_type == zipfile.ZIP_DEFLATED:
+            data = self._inflate(info)
+        else:
+            raise self._damaged(info, "is not compressed in a way that Word reads")
+        if isal_zlib.crc32(data) != info.CRC:
+            raise self._damaged(info, "fails its checksum")
+        return data
+
+    def copy(self, info: zipfile.ZipInfo) -> Member:
+        year, month, day, hour, minute, second = info.date_time
+        return Member(
+            info.orig_filename.encode("utf-8" if info.flag_bits & _UTF8_NAME else "cp437"),
+            info.flag_bits & (_UTF8_NAME | _ENCRYPTED),
+            info.compress_type,
+            hour << 11 | minute << 5 | second // 2,
+            (year - 1980) << 9 | month << 5 | day,
+            info.CRC,
+            info.compress_size,
+            info.file_size,
+            self._stored_chunks(info),
+        )
+
+    def _inflate(self, info: zipfile.ZipInfo) -> bytes:
+        # Deflate never grows data by much, so this also bounds what is read.
+        if info.compress_size > 2 * info.file_size + 1024:
+            raise self._damaged(info, "is not the size that its header states")
+        inflater = isal_zlib.decompressobj(_RAW_DEFLATE)
+        try:
+            data = inflater.decompress(b"".join(self._stored_chunks(info)), info.file_size + 1)
+        except isal_zlib.error:
+            raise self._damaged(info, "cannot be inflated") from None
+        if len(data) != info.file_size:
+            raise self._damaged(info, "is not the size that its header states")
+        return data
+
+    def _stored_chunks(self, info: zipfile.ZipInfo) -> Iterator[bytes]:
+        if not 0 <= info.header_offset <= self._length - _LOCAL_HEADER.size:
+            raise self._damaged(info, "is cut short")
+        self._file.seek(info.header_offset)
+        header = self._file.read(_LOCAL_HEADER.size)
+        if len(header) < _LOCAL_HEADER.size or not header.startswith(b"PK\x03\x04"):
+            raise self._damaged(info, "is not where the directory says")
+        *_, name_length, extra_length = _LOCAL_HEADER.unpack(header)
+        self._file.seek(name_length + extra_length, 1)
+        left = info.compress_size
+        while left:
+            chunk = self._file.read(min(left, MEGABYTE))
+            if not chunk:
+                raise self._damaged(info, "is cut short")
+            left -= len(chunk)
+            yield chunk
+
+    def _damaged(self, info: zipfile.ZipInfo, cause: str) -> InputError:
+        return InputError(f"{self._name}: damaged: {info.filename} {cause}")
+
+
+def deflated(name: str, data: bytes) -> Member:
+    packed = isal_zlib.compress(data, 2, _RAW_DEFLATE)
+    flags = 0 if name.isascii() else _UTF8_NAME
+    crc = isal_zlib.crc32(data)
+    method = zipfile.ZIP_DEFLATED
+    return Member(
+        name.encode(), flags, method, 0, _FIRST_DOS_DAY, crc, len(packed), len(data), [packed]
+    )
+
+
+def write_archive(members: Iterable[Member], out: IO[bytes], file: str) -> None:
+    directory = []
+    offset = 0
+    try:
+        for member in members:
+            shared = (20, *member[1:8], len(member.name), 0)
+            header = _LOCAL_HEADER.pack(b"PK\x03\x04", *shared) + member.name
+            entry = _CENTRAL_HEADER.pack(b"PK\x01\x02", 20, *shared, 0, 0, 0, 0, offset)
+            directory.append(entry + member.name)
+            out.write(header)
+            for chunk in member.chunks:
+                out.write(chunk)
+            offset += len(header) + member.stored_size
+        count, listing = len(directory), b"".join(directory)
+        end = _END_RECORD.pack(b"PK\x05\x06", 0, 0, count, count, len(listing), offset, 0)
+    except struct.error:
+        raise RefusedError(f"{file}: the result would pass 4 GB or 65,535 members") from None
+    out.write(listing + end)

@@ -1,0 +1,69 @@
+"""What the reader and the writer need from any package."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
+
+from docnotes.package.parsing import Element
+
+Result = TypeVar("Result")
+
+ROOT = ""
+"""The package itself, as the source of relationships."""
+
+
+class Relationship(NamedTuple):
+    id: str
+    type: str
+    target: str
+    """A part name without its leading slash, or the address of an external target."""
+    external: bool = False
+
+    @property
+    def role(self) -> str:
+        """The end of the type, which Strict and Transitional share."""
+        return self.type.rpartition("/")[2]
+
+
+class Package(ABC):
+    name: str
+
+    @abstractmethod
+    def parts(self) -> list[str]: ...
+
+    @abstractmethod
+    def has(self, part: str) -> bool: ...
+
+    @abstractmethod
+    def content_type(self, part: str) -> str | None: ...
+
+    @abstractmethod
+    def xml(self, part: str) -> Element:
+        """The part's root. Call `touch` after editing it."""
+
+    @abstractmethod
+    def touch(self, part: str) -> None: ...
+
+    @abstractmethod
+    def put(self, part: str, content_type: str, root: Element | None) -> None:
+        """Add a part; with no root, only declare the type of one that is there."""
+
+    @abstractmethod
+    def relationships(self, part: str) -> list[Relationship]: ...
+
+    @abstractmethod
+    def relate(self, part: str, wanted: Sequence[Relationship]) -> list[str]:
+        """Add these relationships under free ids, and return the ids."""
+
+    @abstractmethod
+    def unrelate(self, part: str, ids: set[str]) -> None:
+        """Remove relationships, and the parts that nothing else leads to."""
+
+    def map_xml(self, parts: Sequence[str], work: Callable[[int, Element], Result]) -> list[Result]:
+        """`work(index, root)` for each part."""
+        return [work(index, self.xml(part)) for index, part in enumerate(parts)]
+
+
+def free_relationship_ids(taken: set[str], count: int) -> list[str]:
+    names = (f"rId{number}" for number in range(1, len(taken) + count + 1))
+    return [name for name in names if name not in taken][:count]

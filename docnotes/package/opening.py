@@ -1,0 +1,128 @@
+"""From whatever the caller holds to a package, or to one line that says why not."""
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, TypeAlias, TypeGuard, Union
+
+from docnotes.errors import InputError
+from docnotes.package.base import Package
+from docnotes.package.limits import Limits
+from docnotes.package.stored import StoredPackage
+from docnotes.package.zipped import ZipPackage
+
+if TYPE_CHECKING:
+    from docx.document import Document
+
+Source: TypeAlias = Union[str, "os.PathLike[str]", bytes, IO[bytes], "Document"]
+
+_OLE_SIGNATURE = bytes.fromhex("D0CF11E0")
+_SAVE_AS_DOCX = "open it in Word and save it as .docx"
+
+
+def is_document(source: object) -> "TypeGuard[Document]":
+    # A caller who holds a Document has imported python-docx; nobody else should pay for it.
+    module = sys.modules.get("docx.document")
+    return module is not None and isinstance(source, module.Document)
+
+
+def path_of(source: object) -> Path | None:
+    return Path(source) if isinstance(source, str | os.PathLike) else None
+
+
+@contextmanager
+def open_package(source: Source, limits: Limits) -> Iterator[Package]:
+    """The package itself: edits to a Document's package change the Document."""
+    if is_document(source):
+        from docnotes.package.live import LivePackage
+
+        yield LivePackage(source.part, limits)
+    else:
+        with open_stored(source, limits) as package:
+            yield package
+
+
+@contextmanager
+def open_stored(source: Source, limits: Limits) -> Iterator[StoredPackage]:
+    """A package whose edits leave the source as it is."""
+    name, file = _open_file(source)
+    with file:
+        yield _recognise(name, file, limits)
+
+
+def _open_file(source: Source) -> tuple[str, IO[bytes]]:
+    if isinstance(source, bytes | bytearray | memoryview):
+        return "<bytes>", io.BytesIO(source)
+    if isinstance(source, str | os.PathLike):
+        return os.fspath(source), _open_path(os.fspath(source))
+    if is_document(source):
+        saved = io.BytesIO()
+        source.save(saved)
+        return "<Document>", saved
+    name = getattr(source, "name", None)
+    name = name if isinstance(name, str) else "<file>"
+    if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
+        raise InputError(f"{name}: give a path, bytes, a binary file or a python-docx Document")
+    try:
+        # Like zipfile, take the whole file, wherever the caller's last write left it.
+        if hasattr(source, "seekable") and source.seekable():
+            source.seek(0)  # type: ignore[union-attr]
+        return name, io.BytesIO(source.read())
+    except (OSError, ValueError) as error:
+        raise InputError(f"{name}: cannot be read: {error}") from None
+
+
+def _open_path(name: str) -> IO[bytes]:
+    try:
+        file = Path(name).open("rb")  # noqa: SIM115
+        if file.seekable():
+            return file
+        with file:
+            return io.BytesIO(file.read())
+    except FileNotFoundError:
+        raise InputError(f"{name}: no such file") from None
+    except IsADirectoryError:
+        raise InputError(f"{name}: is a folder, not a Word document") from None
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"{name}: cannot be read: {cause}") from None
+
+
+def _recognise(name: str, file: IO[bytes], limits: Limits) -> StoredPackage:
+    file.seek(0)
+    head = file.read(8192)
+    if not head:
+        raise InputError(f"{name}: the file is empty")
+    if head.startswith(b"PK"):
+        return ZipPackage(name, file, limits)
+    if head.startswith(_OLE_SIGNATURE):
+        raise InputError(f"{name}: {_ole_cause(file)}")
+    text = head.replace(b"\0", b"")
+    if b"/office/2006/xmlPackage" in text:
+        from docnotes.package.flat import FlatPackage
+
+        return FlatPackage(name, file, limits)
+    if b"/word/2003/wordml" in text:
+        raise InputError(f"{name}: a Word 2003 XML file; {_SAVE_AS_DOCX}")
+    if head.startswith(b"{\\rtf"):
+        raise InputError(f"{name}: not a Word document but RTF; {_SAVE_AS_DOCX}")
+    if head.startswith(b"%PDF"):
+        raise InputError(f"{name}: not a Word document but a PDF")
+    raise InputError(f"{name}: not a Word document")
+
+
+def _ole_cause(file: IO[bytes]) -> str:
+    """Old and encrypted files share a container; the names of its streams tell them apart."""
+    file.seek(0)
+    is_doc = False
+    # Directory entries are 128 bytes and aligned, so no name spans two chunks.
+    while chunk := file.read(1 << 20):
+        if any(name.encode("utf-16-le") in chunk for name in ("EncryptedPackage", "EncryptionInfo")):
+            return "encrypted; open it in Word and save a copy without the password"
+        is_doc = is_doc or "WordDocument".encode("utf-16-le") in chunk
+    if is_doc:
+        return f"an old Word 97-2003 .doc file; {_SAVE_AS_DOCX}"
+    return f"an old .doc or an encrypted file; {_SAVE_AS_DOCX} without a password"

@@ -1,0 +1,62 @@
+"""XML in and out, with no DTD, entity or outside target ever resolved."""
+
+from typing import TypeAlias
+
+from lxml import etree
+
+from docnotes.errors import InputError
+from docnotes.package.limits import over_limit
+
+Element: TypeAlias = etree._Element
+
+_LIBXML2_DEPTH = 256
+_LIBXML2_HUGE_DEPTH = 2048
+
+
+def parse(data: bytes, file: str, part: str, depth: int) -> Element:
+    try:
+        root = _parse_within(data, depth)
+    except etree.XMLSyntaxError as error:
+        if _is_too_deep(error):
+            raise _too_deep(file, part, depth) from None
+        cause = " ".join(str(error.msg).split())
+        raise InputError(f"{file}: damaged: {part} is not well-formed XML ({cause})") from None
+    if root is None:
+        raise _too_deep(file, part, depth)
+    if root.getroottree().docinfo.doctype:
+        raise InputError(f"{file}: {part} declares a DTD, which a Word document may not do")
+    return root
+
+
+def serialise(root: Element) -> bytes:
+    whole = root.getroottree() if root.getparent() is None else root
+    return etree.tostring(whole, xml_declaration=True, encoding="UTF-8", standalone=True)
+
+
+def _parse_within(data: bytes, depth: int) -> Element | None:
+    """The root, or None if it nests deeper than `depth`.
+
+    libxml2 checks the default depth for free, but only together with a 10 MB limit on one text,
+    which a picture in Flat OPC can pass. So only such files pay for a check of our own.
+    """
+    try:
+        return etree.fromstring(data, _parser(huge=False))
+    except etree.XMLSyntaxError as error:
+        if _is_too_deep(error) and depth <= _LIBXML2_DEPTH:
+            raise
+    root = etree.fromstring(data, _parser(huge=True))
+    return None if depth < _LIBXML2_HUGE_DEPTH and root.xpath("/*" * (depth + 1)) else root
+
+
+def _parser(huge: bool) -> "etree.XMLParser[Element]":
+    return etree.XMLParser(
+        resolve_entities=False, load_dtd=False, no_network=True, collect_ids=False, huge_tree=huge
+    )
+
+
+def _is_too_deep(error: etree.XMLSyntaxError) -> bool:
+    return "Excessive depth" in str(error.msg)
+
+
+def _too_deep(file: str, part: str, depth: int) -> InputError:
+    return over_limit(file, f"{part} nests over {min(depth, _LIBXML2_HUGE_DEPTH)} elements deep")

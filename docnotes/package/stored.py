@@ -1,0 +1,104 @@
+"""Packages that come from a file, where relationships are XML parts like any other."""
+
+import posixpath
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import IO
+from urllib.parse import quote, unquote
+
+from lxml import etree
+
+from docnotes.package.base import ROOT, Package, Relationship, free_relationship_ids
+
+RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
+RELATIONSHIPS_TYPE = "application/vnd.openxmlformats-package.relationships+xml"
+CONTENT_TYPES = "http://schemas.openxmlformats.org/package/2006/content-types"
+CONTENT_TYPES_PART = "[Content_Types].xml"
+
+
+def part_key(name: str) -> str:
+    """Part names match whatever their case, slashes or percent-encoding."""
+    return unquote(name).replace("\\", "/").lstrip("/").lower()
+
+
+def _relationships_part(part: str) -> str:
+    folder, name = posixpath.split(part)
+    return posixpath.join(folder, "_rels", f"{name}.rels")
+
+
+class StoredPackage(Package):
+    def __init__(self, name: str, file: IO[bytes]) -> None:
+        self.name = name
+        self.file = file
+        self.changed = False
+
+    @abstractmethod
+    def save(self, out: IO[bytes], suffix: str) -> None: ...
+
+    @abstractmethod
+    def _remove(self, part: str) -> None: ...
+
+    def copy_source(self, out: IO[bytes]) -> None:
+        self.file.seek(0)
+        while chunk := self.file.read(1 << 20):
+            out.write(chunk)
+
+    def relationships(self, part: str) -> list[Relationship]:
+        holder = _relationships_part(part)
+        if not self.has(holder):
+            return []
+        found = []
+        for item in self.xml(holder).iterchildren("{*}Relationship"):
+            target, external = item.get("Target", ""), item.get("TargetMode") == "External"
+            if not external and not target.startswith("#"):
+                joined = posixpath.join("/", posixpath.dirname(part), target.replace("\\", "/"))
+                target = posixpath.normpath(joined).lstrip("/")
+            found.append(Relationship(item.get("Id", ""), item.get("Type", ""), target, external))
+        return found
+
+    def relate(self, part: str, wanted: Sequence[Relationship]) -> list[str]:
+        if not wanted:
+            return []
+        holder = _relationships_part(part)
+        if not self.has(holder):
+            empty = etree.Element(f"{{{RELATIONSHIPS}}}Relationships", nsmap={None: RELATIONSHIPS})
+            self.put(holder, RELATIONSHIPS_TYPE, empty)
+        root = self.xml(holder)
+        ids = free_relationship_ids({known.id for known in self.relationships(part)}, len(wanted))
+        for new_id, relationship in zip(ids, wanted, strict=True):
+            target = relationship.target
+            if not relationship.external and not target.startswith("#"):
+                relative = posixpath.relpath(f"/{target}", f"/{posixpath.dirname(part)}")
+                target = quote(unquote(relative))
+            item = etree.SubElement(root, f"{{{RELATIONSHIPS}}}Relationship")
+            item.attrib.update({"Id": new_id, "Type": relationship.type, "Target": target})
+            if relationship.external:
+                item.set("TargetMode", "External")
+        self.touch(holder)
+        return ids
+
+    def unrelate(self, part: str, ids: set[str]) -> None:
+        if not ids & {known.id for known in self.relationships(part)}:
+            return
+        before = self._reachable()
+        holder = _relationships_part(part)
+        root = self.xml(holder)
+        for item in list(root.iterchildren("{*}Relationship")):
+            if item.get("Id") in ids:
+                root.remove(item)
+        self.touch(holder)
+        for lost in before - self._reachable():
+            for name in (lost, _relationships_part(lost)):
+                if self.has(name):
+                    self._remove(name)
+
+    def _reachable(self) -> set[str]:
+        seen: set[str] = set()
+        waiting = [ROOT]
+        while waiting:
+            for relationship in self.relationships(waiting.pop()):
+                key = part_key(relationship.target)
+                if not relationship.external and key not in seen:
+                    seen.add(key)
+                    waiting.append(key)
+        return seen

@@ -1,0 +1,128 @@
+"""The usual Word file: a zip archive. Members that are not touched keep their stored bytes."""
+
+from collections.abc import Callable, Sequence
+from typing import IO
+from zipfile import ZipInfo
+
+from lxml import etree
+
+from docnotes.errors import InputError
+from docnotes.package.archive import Archive, Member, deflated, write_archive
+from docnotes.package.base import Result
+from docnotes.package.limits import MEGABYTE, Limits, over_limit
+from docnotes.package.parsing import Element, parse, serialise
+from docnotes.package.stored import CONTENT_TYPES, CONTENT_TYPES_PART, StoredPackage, part_key
+from docnotes.package.threads import side_by_side
+
+
+class ZipPackage(StoredPackage):
+    def __init__(self, name: str, file: IO[bytes], limits: Limits) -> None:
+        super().__init__(name, file)
+        self._limits = limits
+        self._archive = Archive(file, name, limits)
+        self._infos: dict[str, ZipInfo] = {}
+        self._doubled: set[str] = set()
+        for info in self._archive.infos:
+            key = part_key(info.filename)
+            if self._infos.setdefault(key, info) is not info:
+                self._doubled.add(key)
+        self._names = {key: info.filename.replace("\\", "/") for key, info in self._infos.items()}
+        self._roots: dict[str, Element] = {}
+        self._touched: set[str] = set()
+        self._inflated = 0
+
+    def parts(self) -> list[str]:
+        return list(self._names.values())
+
+    def has(self, part: str) -> bool:
+        return part_key(part) in self._names
+
+    def content_type(self, part: str) -> str | None:
+        if not self.has(CONTENT_TYPES_PART):
+            return None
+        for override in self._overrides(part):
+            return override.get("ContentType")
+        extension = part.rpartition(".")[2].lower()
+        for default in self.xml(CONTENT_TYPES_PART).iterchildren("{*}Default"):
+            if default.get("Extension", "").lower() == extension:
+                return default.get("ContentType")
+        return None
+
+    def xml(self, part: str) -> Element:
+        root = self._roots.get(part_key(part))
+        return self.map_xml([part], lambda _, parsed: parsed)[0] if root is None else root
+
+    def map_xml(self, parts: Sequence[str], work: Callable[[int, Element], Result]) -> list[Result]:
+        keys = [part_key(part) for part in parts]
+        unread = [key for key in dict.fromkeys(keys) if key not in self._roots]
+        self._reserve(unread)
+        # All is inflated before any is parsed, so that a lying header is found cheaply.
+        data = {key: self._archive.read(self._infos[key]) for key in unread}
+        sizes = [len(data.get(key, b"")) for key in keys]
+
+        def parse_and_work(index: int) -> Result:
+            key = keys[index]
+            if key not in self._roots:
+                self._roots[key] = parse(data.pop(key), self.name, parts[index], self._limits.depth)
+            return work(index, self._roots[key])
+
+        return side_by_side(parse_and_work, range(len(parts)), sizes.__getitem__)
+
+    def touch(self, part: str) -> None:
+        self._touched.add(part_key(part))
+        self.changed = True
+
+    def put(self, part: str, content_type: str, root: Element | None) -> None:
+        if root is not None:
+            self._names.setdefault(part_key(part), part)
+            self._roots[part_key(part)] = root
+            self.touch(part)
+        if self.content_type(part) != content_type and self.has(CONTENT_TYPES_PART):
+            self._drop_overrides(part)
+            override = {"PartName": f"/{part}", "ContentType": content_type}
+            etree.SubElement(self.xml(CONTENT_TYPES_PART), f"{{{CONTENT_TYPES}}}Override", override)
+            self.touch(CONTENT_TYPES_PART)
+
+    def save(self, out: IO[bytes], suffix: str) -> None:
+        if not self.changed:
+            self.copy_source(out)
+            return
+        touched = [key for key in self._names if key in self._touched]
+        packed = dict(zip(touched, side_by_side(self._pack, touched, self._size), strict=True))
+        members = []
+        for info in self._archive.infos:
+            key = part_key(info.filename)
+            if key in self._names:
+                members.append(packed.pop(key, None) or self._archive.copy(info))
+        write_archive([*members, *packed.values()], out, self.name)
+
+    def _pack(self, key: str) -> Member:
+        name = self._infos[key].filename if key in self._infos else self._names[key]
+        return deflated(name, serialise(self._roots[key]))
+
+    def _size(self, key: str) -> int:
+        return self._infos[key].file_size if key in self._infos else 0
+
+    def _remove(self, part: str) -> None:
+        del self._names[part_key(part)]
+        if self.has(CONTENT_TYPES_PART):
+            self._drop_overrides(part)
+
+    def _reserve(self, keys: Sequence[str]) -> None:
+        for key in keys:
+            if key in self._doubled:
+                raise InputError(f"{self.name}: damaged: it holds {self._names[key]} twice")
+        self._inflated += sum(map(self._size, keys))
+        if self._inflated > self._limits.xml_bytes:
+            megabytes = self._limits.xml_bytes // MEGABYTE
+            raise over_limit(self.name, f"its XML inflates to over {megabytes:,} MB")
+
+    def _overrides(self, part: str) -> list[Element]:
+        key = part_key(part)
+        overrides = self.xml(CONTENT_TYPES_PART).iterchildren("{*}Override")
+        return [item for item in overrides if part_key(item.get("PartName", "")) == key]
+
+    def _drop_overrides(self, part: str) -> None:
+        for override in self._overrides(part):
+            self.xml(CONTENT_TYPES_PART).remove(override)
+            self.touch(CONTENT_TYPES_PART)

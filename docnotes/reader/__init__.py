@@ -1,0 +1,1 @@
+"""XML to model, in one pass over each part."""

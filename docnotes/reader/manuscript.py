@@ -1,0 +1,148 @@
+"""Reading a whole package into a manuscript."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from docnotes.errors import InputError
+from docnotes.model import KINDS, Anchor, Entry, Kind, Manuscript, NoteStore, Role, Story, readable
+from docnotes.package.base import Package
+from docnotes.package.parsing import Element
+from docnotes.reader.outline import first_unseen, read_headings, read_page_starts
+from docnotes.reader.parts import Parts, find_parts
+from docnotes.reader.scanner import Scan, Scanner
+from docnotes.reader.sections import read_rule, read_sections
+from docnotes.reader.styles import Styles
+from docnotes.reader.typed_marks import superscript_opening
+from docnotes.reader.vocabulary import TRANSITIONAL, Vocabulary, integer, vocabulary_of
+
+
+class Reading(NamedTuple):
+    """A manuscript, and for the writer the elements that it was read from."""
+
+    manuscript: Manuscript
+    package: Package
+    parts: Parts
+    w: Vocabulary
+    styles: Styles
+    scans: dict[Story, Scan]
+    section_nodes: Sequence[Element | None]
+
+
+def read_styles(package: Package, parts: Parts) -> Styles:
+    root = package.xml(parts.styles.name) if parts.styles.exists else None
+    return Styles(root, TRANSITIONAL if root is None else vocabulary_of(root))
+
+
+def read_package(
+    package: Package, *, rejected: bool = False, chapter_style: str | None = None
+) -> Reading:
+    parts = find_parts(package)
+    styles = read_styles(package, parts)
+    present: list[tuple[Role, str]] = [("body", parts.main)]
+    present += [(kind, link.name) for kind, link in parts.notes.items() if link.exists]
+    present += parts.others
+
+    def scan_part(index: int, root: Element) -> tuple[Story, Scan]:
+        role, part = present[index]
+        w = vocabulary_of(root)
+        if role == "body" and (root.tag != w.document or w.child(root, w.body) is None):
+            raise InputError(f"{package.name}: not a Word document: {part} has no body")
+        if role in KINDS and root.tag != w[f"{role}s"]:
+            raise InputError(f"{package.name}: damaged: {part} does not hold {role}s")
+        scan = Scanner(w, styles, body=role == "body", rejected=rejected).scan(root)
+        return _story(role, part, scan, w, styles), scan
+
+    scans = dict(package.map_xml([part for _, part in present], scan_part))
+    body_story, body_scan = next(iter(scans.items()))
+    root = package.xml(parts.main)
+    w = vocabulary_of(root)
+    body = w.child(root, w.body)
+    assert body is not None
+    settings = package.xml(parts.settings.name) if parts.settings.exists else None
+    stores = {kind: _store(kind, list(scans), parts, settings, w) for kind in KINDS}
+    divisions, section_nodes = read_sections(body, body_scan, w, rejected)
+    headings, styles_in_use = read_headings(body_scan, w, styles, chapter_style)
+    flow = [anchor for anchor in body_story.anchors if anchor.offset < body_story.flow_end]
+    manuscript = Manuscript(
+        name=package.name,
+        body=body_story,
+        stores=stores,
+        stories=[
+            body_story,
+            *(store.story for store in stores.values()),
+            *(story for story in scans if story.role not in ("body", *KINDS)),
+        ],
+        references=_with_confirmed_leads(flow, stores),
+        divisions=divisions,
+        headings=headings,
+        page_starts=read_page_starts(body_scan, w, styles, divisions, section_nodes),
+        unseen_from=first_unseen(body_scan, w),
+        styles_in_use=styles_in_use,
+        english=styles.english,
+        endnotes_at_section_end=w.value(settings, w.endnotePr, w.pos) == "sectEnd",
+        signed=parts.signed,
+    )
+    return Reading(manuscript, package, parts, w, styles, scans, section_nodes)
+
+
+def _story(role: Role, part: str, scan: Scan, w: Vocabulary, styles: Styles) -> Story:
+    ends = [*(note.start - 1 for note in scan.notes[1:]), scan.flow_end - 1]
+    entries = []
+    for note, end in zip(scan.notes if role in KINDS else (), ends, strict=False):
+        special = note.element.get(w.type)
+        entries.append(
+            Entry(
+                integer(note.element.get(w.id)),
+                note.start,
+                end,
+                None if special == "normal" else special,
+                note.marks,
+                "" if note.marks else superscript_opening(note.element, w, styles),
+                note.revised,
+                note.deleted_text,
+            )
+        )
+    return Story(
+        role=role,
+        part=part,
+        text=scan.text,
+        flow_end=scan.flow_end,
+        paragraphs=scan.paragraphs,
+        anchors=scan.anchors,
+        entries=entries,
+        fields=scan.fields,
+        bookmarks=scan.bookmarks,
+        asides=scan.asides,
+    )
+
+
+def _store(
+    kind: Kind, stories: Sequence[Story], parts: Parts, settings: Element | None, w: Vocabulary
+) -> NoteStore:
+    link = parts.notes[kind]
+    story = next((story for story in stories if story.role == kind), Story(kind, link.name))
+    properties = w.child(settings, w[f"{kind}Pr"])
+    listed = () if properties is None else properties.iterchildren(w[kind])
+    separators = [integer(item.get(w.id)) for item in listed]
+    return NoteStore(story, link.exists, link.linked, separators, read_rule(settings, kind, w))
+
+
+def _with_confirmed_leads(anchors: list[Anchor], stores: dict[Kind, NoteStore]) -> list[Anchor]:
+    """Keep digits before a typed mark only where they complete the number that opens its note."""
+    if not any(anchor.lead for anchor in anchors):
+        return anchors
+    entries = {
+        (kind, entry.id): entry for kind in KINDS for entry in stores[kind].story.entries[::-1]
+    }
+    confirmed = []
+    for anchor in anchors:
+        entry = entries.get((anchor.kind, anchor.id))
+        lead = ""
+        if anchor.lead and anchor.custom and entry:
+            text = stores[anchor.kind].story.text[entry.start : entry.end]
+            number = re.match(r"\s*(\d+)", entry.opening or readable(text))
+            if number and number[1].endswith(anchor.custom):
+                lead = number[1].removesuffix(anchor.custom)
+        confirmed.append(anchor._replace(lead=lead if anchor.lead.endswith(lead) else ""))
+    return confirmed

@@ -1,0 +1,346 @@
+"""The one pass over a story: its text, and everything placed in it.
+
+lxml filters the tags in C, so only the elements listed here cost Python time. That iterator has no
+end events: a container stays open until an element arrives that is not inside it.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+
+from docnotes.model import (
+    KINDS,
+    LINE_BREAK,
+    NOTE_MARK,
+    OBJECT,
+    PAGE_BREAK,
+    REFERENCE,
+    Anchor,
+    Aside,
+    Bookmark,
+    Field,
+    Kind,
+)
+from docnotes.package.parsing import Element
+from docnotes.reader.styles import Styles
+from docnotes.reader.typed_marks import custom_mark, superscript_digits_before, symbol
+from docnotes.reader.vocabulary import MC, Vocabulary, integer, is_on, parent_of
+
+MANAGED_CONTROL = "ADDIN content control"
+_CITATION_TAGS = ("mendeley_citation", "citavi", "zotero", "endnote", "rw.")
+_KNOWN_TO_WORD = (
+    "http://schemas.microsoft.com/office/",
+    "http://schemas.openxmlformats.org/",
+    "http://purl.oclc.org/ooxml/",
+    "urn:schemas-microsoft-com:",
+)
+
+
+class FieldNodes:
+    """A field's elements: `begin` is its first fldChar, or the whole fldSimple."""
+
+    def __init__(self, begin: Element) -> None:
+        self.begin = begin
+        self.instruction: list[Element] = []
+        self.separate: Element | None = None
+        self.end: Element | None = None
+        self.result_start: int | None = None
+
+
+class NoteNodes:
+    def __init__(self, element: Element, start: int) -> None:
+        self.element, self.start = element, start
+        self.marks = 0
+        self.revised = False
+        self.deleted_text = ""
+
+
+@dataclass(eq=False)
+class Scan:
+    """What a pass found. Each list of elements runs parallel to the facts before it."""
+
+    text: str = ""
+    flow_end: int = 0
+    paragraphs: list[int] = field(default_factory=list)
+    paragraph_nodes: list[Element] = field(default_factory=list)
+    anchors: list[Anchor] = field(default_factory=list)
+    anchor_nodes: list[Element] = field(default_factory=list)
+    fields: list[Field] = field(default_factory=list)
+    field_nodes: list[FieldNodes] = field(default_factory=list)
+    bookmarks: list[Bookmark] = field(default_factory=list)
+    bookmark_nodes: list[tuple[Element, Element | None]] = field(default_factory=list)
+    notes: list[NoteNodes] = field(default_factory=list)
+    asides: list[Aside] = field(default_factory=list)
+    layout: list[tuple[int, Element]] = field(default_factory=list)
+    """The body's styles, outline levels, section and page breaks, and imported content."""
+
+
+class Scanner:
+    """With `rejected`, reads the story as it was before its tracked changes."""
+
+    def __init__(
+        self, w: Vocabulary, styles: Styles, *, body: bool = False, rejected: bool = False
+    ) -> None:
+        self._w, self._styles, self._rejected = w, styles, rejected
+        self._handlers = self._make_handlers(body)
+        self._tags = [w.t, w.p, *self._handlers]
+        self._reset(None)
+
+    def scan(self, root: Element) -> Scan:
+        self._reset(None)
+        self._walk(root)
+        self._put("\n")
+        found = self._found
+        found.flow_end = self._offset
+        while self._waiting:
+            container, anchor, self._shown, self._deleted, self._inserted = self._waiting.popleft()
+            self._removed = bool(self._inserted if self._rejected else self._deleted)
+            self._anchor, self._open_fields = anchor, []
+            found.asides.append(Aside(self._offset, anchor, self._shown))
+            self._walk(container)
+            self._put("\n")
+        found.text = "".join(self._pieces)
+        self._reset(None)
+        return found
+
+    def pieces(self, paragraph: Element) -> list[tuple[int, str, Element]]:
+        """One paragraph's text as (offset in it, text, the element that holds that text)."""
+        sources: list[tuple[int, str, Element]] = []
+        self._reset(sources)
+        self._offset = -1  # The line end that comes before each paragraph.
+        self._walk(paragraph)
+        return sources
+
+    def _reset(self, sources: list[tuple[int, str, Element]] | None) -> None:
+        self._found = Scan()
+        self._sources = sources
+        self._pieces: list[str] = []
+        self._offset = self._deleted = self._inserted = 0
+        self._removed = False
+        self._shown = True
+        self._anchor: int | None = None
+        self._open: list[tuple[Element, Callable[[], None]]] = []
+        self._open_fields: list[FieldNodes] = []
+        self._open_bookmarks: dict[str | None, int] = {}
+        self._waiting: deque[tuple[Element, int, bool, int, int]] = deque()
+
+    def _make_handlers(self, body: bool) -> dict[str, Callable[[Element], None]]:
+        w = self._w
+        handlers: dict[str, Callable[[Element], None]] = {
+            w.delText: self._deleted_text,
+            f"{{{w.math}}}t": lambda item: self._show(item.text or "", item),
+            w.sym: lambda item: self._show(symbol(item, w), item),
+            w.tab: self._tab,
+            w.br: self._break,
+            w.cr: partial(self._show, LINE_BREAK),
+            w.noBreakHyphen: partial(self._show, "\u2011"),
+            w.fldChar: self._field_character,
+            w.fldSimple: self._simple_field,
+            w.bookmarkStart: self._bookmark_start,
+            w.bookmarkEnd: self._bookmark_end,
+            w.txbxContent: partial(self._set_aside, True),
+            **dict.fromkeys((w.instrText, w.delInstrText), self._instruction),
+            **dict.fromkeys((w.drawing, w.pict, w.object), partial(self._show, OBJECT)),
+            **dict.fromkeys((w["del"], w.moveFrom), partial(self._revision, 1, 0)),
+            **dict.fromkeys((w.ins, w.moveTo), partial(self._revision, 0, 1)),
+            **dict.fromkeys((w.citation, w.dataBinding, w.tag), self._control_property),
+            **dict.fromkeys((f"{MC}Choice", f"{MC}Fallback"), self._branch),
+        }
+        for kind in KINDS:
+            handlers[w.reference(kind)] = partial(self._reference, kind)
+            if not body:
+                handlers[w[kind]] = self._note
+                handlers[w.own_mark(kind)] = self._own_mark
+        if body:
+            layout = (w.pStyle, w.outlineLvl, w.sectPr, w.lastRenderedPageBreak, w.pageBreakBefore)
+            handlers.update(dict.fromkeys((*layout, w.altChunk, w.subDoc), self._layout))
+        return handlers
+
+    def _walk(self, root: Element) -> None:
+        text_tag, paragraph_tag = self._w.t, self._w.p
+        handlers, containers, sources = self._handlers, self._open, self._sources
+        add_piece, found = self._pieces.append, self._found
+        elements: Iterator[Element] = root.iterdescendants(self._tags)
+        self._elements = elements
+        if root.tag == paragraph_tag:
+            self._put("\n")
+        for element in elements:
+            if containers:
+                self._close_containers(element)
+            tag = element.tag
+            if tag == text_tag:
+                text = element.text
+                if text and not self._removed:
+                    if "\n" in text:
+                        text = text.replace("\n", " ")
+                    if sources is not None:
+                        sources.append((self._offset, text, element))
+                    add_piece(text)
+                    self._offset += len(text)
+            elif tag == paragraph_tag:
+                add_piece("\n")
+                self._offset += 1
+                found.paragraphs.append(self._offset)
+                found.paragraph_nodes.append(element)
+            else:
+                handlers[tag](element)  # type: ignore[index]
+        while containers:
+            containers.pop()[1]()
+
+    def _close_containers(self, element: Element) -> None:
+        while self._open:
+            container, close = self._open[-1]
+            if container in element.iterancestors(container.tag):
+                return
+            self._open.pop()
+            close()
+
+    def _put(self, text: str, source: Element | None = None) -> None:
+        if self._sources is not None and source is not None:
+            self._sources.append((self._offset, text, source))
+        self._pieces.append(text)
+        self._offset += len(text)
+
+    def _show(self, text: str, source: Element) -> None:
+        if text and not self._removed:
+            self._put(text.replace("\n", " "), source)
+
+    def _deleted_text(self, element: Element) -> None:
+        if self._rejected:
+            self._show(element.text or "", element)
+        elif self._found.notes:
+            self._found.notes[-1].deleted_text += element.text or ""
+
+    def _tab(self, element: Element) -> None:
+        if not element.keys():  # One with attributes is a tab stop.
+            self._show("\t", element)
+
+    def _break(self, element: Element) -> None:
+        ends_page = element.get(self._w.type) == "page"
+        self._show(PAGE_BREAK if ends_page else LINE_BREAK, element)
+        if ends_page and not self._removed:
+            self._layout(element)
+
+    def _layout(self, element: Element) -> None:
+        if self._anchor is None:
+            self._found.layout.append((self._offset, element))
+
+    def _note(self, element: Element) -> None:
+        if self._anchor is None:
+            self._put("\n")
+            self._open_fields = []
+            self._found.notes.append(NoteNodes(element, self._offset))
+
+    def _own_mark(self, element: Element) -> None:
+        if not self._removed and self._anchor is None and self._found.notes:
+            self._found.notes[-1].marks += 1
+        self._show(NOTE_MARK, element)
+
+    def _reference(self, kind: Kind, element: Element) -> None:
+        if self._rejected and self._removed:
+            return
+        w = self._w
+        custom, lead = None, ""
+        if is_on(element.get(w.customMarkFollows)):
+            custom = custom_mark(element, w, self._styles)
+            if custom.isdecimal() and self._pieces and self._pieces[-1][-1].isdecimal():
+                lead = superscript_digits_before(element, w, self._styles)
+        note_id = integer(element.get(w.id))
+        anchor = Anchor(kind, note_id, self._offset, custom, lead, self._removed, self._inserted > 0)
+        self._found.anchors.append(anchor)
+        self._found.anchor_nodes.append(element)
+        self._put(REFERENCE, element)
+
+    def _revision(self, deleted: int, inserted: int, element: Element) -> None:
+        if self._found.notes and self._anchor is None:
+            self._found.notes[-1].revised = True
+        holder = parent_of(element)
+        row = holder.getparent() if holder.tag == self._w.trPr else None
+        if row is not None or len(element):
+            self._count_revisions(deleted, inserted)
+            close = partial(self._count_revisions, -deleted, -inserted)
+            self._open.append((element if row is None else row, close))
+
+    def _count_revisions(self, deleted: int, inserted: int) -> None:
+        self._deleted += deleted
+        self._inserted += inserted
+        self._removed = bool(self._inserted if self._rejected else self._deleted)
+
+    def _field_character(self, element: Element) -> None:
+        step = element.get(self._w.fldCharType)
+        if self._removed:
+            return
+        if step == "begin":
+            self._open_fields.append(FieldNodes(element))
+        elif self._open_fields and step == "separate":
+            self._open_fields[-1].separate = element
+            self._open_fields[-1].result_start = self._offset
+        elif self._open_fields and step == "end":
+            nodes = self._open_fields.pop()
+            nodes.end = element
+            self._add_field("".join(part.text or "" for part in nodes.instruction), nodes)
+
+    def _instruction(self, element: Element) -> None:
+        if self._open_fields and not self._removed and self._open_fields[-1].separate is None:
+            self._open_fields[-1].instruction.append(element)
+
+    def _simple_field(self, element: Element) -> None:
+        self._enclose_field(element, element.get(self._w.instr, ""))
+
+    def _control_property(self, element: Element) -> None:
+        """A content control whose text a program writes is treated like that program's field."""
+        w = self._w
+        if element.tag != w.tag or element.get(w.val, "").lower().startswith(_CITATION_TAGS):
+            control = parent_of(element).getparent()
+            if control is not None and control.tag == w.sdt:
+                self._enclose_field(control, MANAGED_CONTROL)
+
+    def _enclose_field(self, container: Element, instruction: str) -> None:
+        if not self._removed:
+            nodes = FieldNodes(container)
+            nodes.result_start = self._offset
+            self._open.append((container, partial(self._add_field, instruction, nodes)))
+
+    def _add_field(self, instruction: str, nodes: FieldNodes) -> None:
+        start = self._offset if nodes.result_start is None else nodes.result_start
+        locked = is_on(nodes.begin.get(self._w.fldLock))
+        self._found.fields.append(Field(instruction, start, self._offset, locked))
+        self._found.field_nodes.append(nodes)
+
+    def _bookmark_start(self, element: Element) -> None:
+        if self._shown:
+            found, name = self._found, element.get(self._w.name, "")
+            self._open_bookmarks[element.get(self._w.id)] = len(found.bookmarks)
+            found.bookmarks.append(Bookmark(name, self._offset, self._offset))
+            found.bookmark_nodes.append((element, None))
+
+    def _bookmark_end(self, element: Element) -> None:
+        index = self._open_bookmarks.pop(element.get(self._w.id), None) if self._shown else None
+        if index is not None:
+            found = self._found
+            name, start, _ = found.bookmarks[index]
+            found.bookmarks[index] = Bookmark(name, start, self._offset)
+            found.bookmark_nodes[index] = (found.bookmark_nodes[index][0], element)
+
+    def _branch(self, element: Element) -> None:
+        branches = parent_of(element).iterchildren(f"{MC}Choice", f"{MC}Fallback")
+        if element is not next(filter(is_supported, branches), None):
+            self._set_aside(False, element)
+
+    def _set_aside(self, shown: bool, container: Element) -> None:
+        anchor = self._offset if self._anchor is None else self._anchor
+        state = (self._shown and shown, self._deleted, self._inserted)
+        self._waiting.append((container, anchor, *state))
+        inside = sum(1 for _ in container.iterdescendants(self._tags))
+        deque(islice(self._elements, inside), maxlen=0)
+
+
+def is_supported(branch: Element) -> bool:
+    """Whether Word understands this branch of mc:AlternateContent."""
+    namespaces = branch.nsmap
+    return all(
+        namespaces.get(prefix, "").startswith(_KNOWN_TO_WORD)
+        for prefix in branch.get("Requires", "").split()
+    )

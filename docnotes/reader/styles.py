@@ -1,0 +1,93 @@
+"""The few things that notes need from styles.xml, resolved through `basedOn`."""
+
+import re
+from collections.abc import Iterator
+
+from docnotes.package.parsing import Element
+from docnotes.reader.vocabulary import Vocabulary, integer
+
+_BODY_TEXT_LEVEL = 9
+_LONGEST_CHAIN = 50
+_BUILT_IN_HEADING = re.compile(r"heading ?([1-9])", re.IGNORECASE)
+_REFERENCE_STYLES = ("footnotereference", "endnotereference")
+
+
+def heading_level(outline_level: str | None) -> int | None:
+    level = integer(outline_level)
+    return level + 1 if level is not None and 0 <= level < _BODY_TEXT_LEVEL else None
+
+
+class Styles:
+    def __init__(self, root: Element | None, w: Vocabulary) -> None:
+        self._root, self._w = root, w
+        styles = () if root is None else root.iterchildren(w.style)
+        self.by_id = {style.get(w.styleId, ""): style for style in styles}
+        self._superscript: dict[str | None, bool] = {}
+
+    def name(self, style_id: str) -> str:
+        return self._w.value(self.by_id.get(style_id), self._w.name) or style_id
+
+    def id_named(self, name: str) -> str | None:
+        """Ids change with Word's language; the names of built-in styles do not."""
+        wanted = name.casefold()
+        return next((key for key in self.by_id if self.name(key).casefold() == wanted), None)
+
+    def level(self, style_id: str) -> int | None:
+        w = self._w
+        for key in self._chain(style_id):
+            stated = w.value(self.by_id.get(key), w.pPr, w.outlineLvl)
+            if stated is not None:
+                return heading_level(stated)
+            if built_in := _BUILT_IN_HEADING.fullmatch(self.name(key)):
+                return int(built_in[1])
+        return None
+
+    def breaks_page(self, properties: Element | None) -> bool:
+        """Whether a paragraph with these properties starts a page."""
+        w = self._w
+        stated = w.toggle(properties, w.pageBreakBefore)
+        for key in self._chain(w.value(properties, w.pStyle)):
+            if stated is None:
+                stated = w.toggle(self.by_id.get(key), w.pPr, w.pageBreakBefore)
+        return bool(stated)
+
+    def is_superscript(self, run: Element) -> bool:
+        w = self._w
+        properties = w.child(run, w.rPr)
+        stated = self._raises(properties)
+        if stated is not None:
+            return stated
+        style_id = w.value(properties, w.rStyle)
+        if style_id not in self._superscript:
+            self._superscript[style_id] = self._style_raises(style_id)
+        return self._superscript[style_id]
+
+    @property
+    def english(self) -> bool:
+        w = self._w
+        language = w.value(self._root, w.docDefaults, w.rPrDefault, w.rPr, w.lang)
+        return (language or "en").lower().startswith("en")
+
+    def _style_raises(self, style_id: str | None) -> bool:
+        for key in self._chain(style_id):
+            stated = self._raises(self._w.child(self.by_id.get(key), self._w.rPr))
+            if stated is not None:
+                return stated
+            if self.name(key).replace(" ", "").lower() in _REFERENCE_STYLES:
+                return True
+        return False
+
+    def _raises(self, properties: Element | None) -> bool | None:
+        w = self._w
+        # PDF converters raise small text instead of marking it as superscript.
+        if re.match(r"0*\.?0*[1-9]", w.value(properties, w.position) or ""):
+            return True
+        alignment = w.value(properties, w.vertAlign)
+        return None if alignment is None else alignment == "superscript"
+
+    def _chain(self, style_id: str | None) -> Iterator[str]:
+        for _ in range(_LONGEST_CHAIN):
+            if style_id is None:
+                return
+            yield style_id
+            style_id = self._w.value(self.by_id.get(style_id), self._w.basedOn)
