@@ -62,6 +62,7 @@ def run(capsys):
         ("src/app.py:1-2 --shrink", "src/app.py:1 (edited)"),
         ("src/app.py:4 --reverse", "src/app.py:3"),
         ("gone:1", "file_deleted"),
+        ("\x1b[2J:1", '"\\033[2J":1'),
         ("logo.png:1", "unknown"),
         ("排查.md:1", '"new\\nline":1'),
         ('"new\\nline":1 --reverse', "排查.md:1"),
@@ -79,6 +80,10 @@ def test_strict(run):
 def test_a_path_from_the_wrong_folder_gets_a_note(run):
     note = "hunkmap: note: 'app.py' counts as unchanged, but the diff has 'src/app.py'\n"
     assert run("d app.py:3") == (0, ["app.py:3"], note)
+
+
+def test_an_empty_diff_gets_a_note(run):
+    assert run("c f:3", "") == (0, ["f:3"], "hunkmap: note: the diff changes no file\n")
 
 
 def test_bare_hunks_later_diffs_and_prefixes(run):

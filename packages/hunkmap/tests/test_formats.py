@@ -27,6 +27,9 @@ def where(text, path, line=2, /, **options):
         (f"--- a/my file    {DATE}\n+++ b/my file    {DATE}", "my file", "my file"),
         (f"Index: a/f\n{RULE}\n--- a/f\t(revision 4)\n+++ a/f\t(working copy)", "a/f", "a/f"),
         ("diff -r 1a2b3c4d5e6f f\n--- a/f\tThu May 02 10:00:00 2024 +0000\n+++ b/f", "f", "f"),
+        ("--- a/old/f\n+++ b/new/f", "old/f", "new/f"),
+        ("--- \n+++ ", "any", "any"),
+        (f"--- /dev/fd/63\t{DATE}\n+++ /dev/fd/62\t{DATE}", "any", "any"),
         ("--- ./f\n+++ ./f", "f", "f"),
         ("--- a/d/f\n+++ b/d/f", ".\\d\\f", "d/f"),
         ("Please try this:\n\n```diff\n--- a/f\n+++ b/f", "./f", "f"),
@@ -132,7 +135,8 @@ def test_empty_input_changes_nothing(text):
         ("@@@ -1 -1 +1 @@@\n", 1, "combined"),
         (FILE + FILE, 7, "'f' is changed a second time"),
         ("Only in old: x\n", 1, "whether this file is old or new"),
-        ("--- \n+++ \n" + HUNK, 1, "no name"),
+        ("--- \n+++ f\n" + HUNK, 1, "no name"),
+        (FILE + "--- \n+++ \n" + HUNK, 7, "belongs to no file"),
     ],
 )
 def test_refusals(text, line, cause):

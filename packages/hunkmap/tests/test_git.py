@@ -114,6 +114,14 @@ def test_saved_by_another_system(varied, encoding, line_end):
     assert parse(saved).files == parse(data).files
 
 
+def test_padded_lines_are_told_from_a_name_that_ends_in_a_space(repo):
+    repo.commit({"old": text(1), "png": b"\0"})
+    repo.commit({"old": None, "new": text(1)[1:], "png": b"\0\0"})
+    assert parse(repo.last_diff().replace(b"\n", b"  \n")).files == parse(repo.last_diff()).files
+    repo.commit({"new": None, "new ": text(1)[1:], "png ": b"\0other"})
+    assert [file.new_path for file in parse(repo.last_diff()).files] == ["new ", "png "]
+
+
 def test_a_diff_cut_anywhere_but_between_hunks_is_refused(repo):
     repo.commit({"one": text(1), "old": text(2), "two": text(3)})
     repo.commit({"one": text(1)[1:], "old": None, "new": text(2), "two": text(3)[1:-1]})
@@ -179,6 +187,7 @@ def test_two_folders_outside_a_repository(repo):
     repo.commit({"old/f": text(1), "new/f": text(1)[1:], "old/gone": b"x\n", "new/born": b"y\n"})
     diff = parse(repo.git("diff", "--no-index", "old", "new", ok=[1]))
     assert where(diff, "f", 5) == ("kept", "f", 4)
+    assert diff.position("old/f", 2) == 2
     assert where(diff, "old/f", 5) == ("kept", "new/f", 4)
     assert where(diff, "gone", 1) == where(diff, "old/gone", 1) == ("file_deleted", None, None)
 

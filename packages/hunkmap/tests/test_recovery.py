@@ -63,6 +63,11 @@ def test_out_of_a_deleted_file_and_on_through_later_commits(repo):
     assert found(both.invert(), 23, path="g") == ("moved", 2)
 
 
+def test_a_range_that_was_torn_apart_is_not_recovered():
+    diff = between(["x()", "y()", *FILLER], [*FILLER, "y()", "x()"])
+    assert [found(diff, 1), found(diff, 1, 2)] == [("moved", 22), ("removed", None)]
+
+
 def test_a_guess_can_be_lost_again():
     versions = ["x()"], ["  x()"], ["y()"]
     assert found(chain(map(between, versions, versions[1:])), 1) == ("removed", None)

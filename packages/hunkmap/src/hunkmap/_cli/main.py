@@ -91,6 +91,8 @@ def _read_diff(args: argparse.Namespace) -> Diff:
 
 def _check_paths(diff: Diff, asked: set[str]) -> None:
     """A path that the diff lacks is unchanged, so a mistaken one would pass in silence."""
+    if not diff.files:  # Also what a failed command leaves in a pipe.
+        streams.say("note: the diff changes no file")
     known = {path for file in diff.files for path in (file.old_path, file.new_path)}
     if ANY_PATH in known and len({tidy(path) for path in asked}) > 1:
         raise HunkmapError("the hunks name no file, and several were asked for; give --path")

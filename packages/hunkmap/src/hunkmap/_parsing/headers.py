@@ -9,7 +9,7 @@ from hunkmap._parsing.names import split_pair
 from hunkmap._parsing.section import Naming, Section
 from hunkmap._quoting import QUOTED, unquote
 
-CUT_HEADER = "the file's header is cut short: no hunks follow it"
+CUT_HEADER = "the file's header is damaged or cut short: no hunks follow it"
 NO_FILE = "/dev/null"
 SVN_PROPERTIES = "Property changes on: "
 
@@ -23,6 +23,8 @@ _EMPTY_BLOBS = (  # SHA-1 and SHA-256
     "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
 )
 _BINARY = ("Binary file", "GIT binary patch", "Cannot display: ")
+# From difflib without names, or from `diff -u <(one) <(two)`.
+_NAMELESS = re.compile(r"-?|/dev/stdin|/(?:dev|proc/self)/fd/\d+")
 _QUOTED_LABEL = re.compile(rf"({QUOTED})(\s.*)?")
 # Copied from a terminal or a web page, the tab before the date turns into spaces.
 _STAMP_AFTER_SPACE = re.compile(
@@ -49,7 +51,7 @@ def read_plain(lines: list[str], at: int, naming: Naming) -> tuple[Section, int]
 
 def read_git(lines: list[str], at: int) -> tuple[Section, int]:
     """Read a file from its `diff --git` line."""
-    names = line_at(lines, at).removeprefix("diff --git ").rstrip(" ")
+    names = line_at(lines, at).removeprefix("diff --git ")
     change = Change(None, None)
     section = Section(at + 1, Naming.GIT, "", "", change)
     fields: dict[str, str] = {}
@@ -57,6 +59,9 @@ def read_git(lines: list[str], at: int) -> tuple[Section, int]:
     while match := _GIT_FIELD.match(line_at(lines, at)):
         fields[match[1]] = match[2]
         at += 1
+    # A name may end in a space. If other fields do too, the lines were padded, as by a terminal.
+    if any(fields[key].endswith((" ", "\t")) for key in fields if "mode" in key or "index" in key):
+        names, fields = names.rstrip(), {key: value.rstrip() for key, value in fields.items()}
     section.created, section.deleted = "new file mode" in fields, "deleted file mode" in fields
     if blobs := _BLOBS.match(fields.get("index", "")):
         change.blobs = blobs[1], blobs[2]
@@ -96,7 +101,7 @@ def _is_whole_without_hunks(fields: dict[str, str], names: str, change: Change) 
         return (
             target is not None
             and names.endswith(target.removeprefix('"'))
-            and fields.get("similarity index", "100%").strip() == "100%"
+            and fields.get("similarity index", "100%") == "100%"
         )
     return "new mode" in fields or "new file mode" in fields
 
@@ -104,7 +109,9 @@ def _is_whole_without_hunks(fields: dict[str, str], names: str, change: Change) 
 def _read_labels_and_hunks(lines: list[str], at: int, section: Section) -> int:
     old, old_stamp = _split_label(line_at(lines, at)[4:])
     new, new_stamp = _split_label(line_at(lines, at + 1)[4:])
-    if not (old and new) or old == new == NO_FILE:
+    if _NAMELESS.fullmatch(old) and _NAMELESS.fullmatch(new):
+        section.naming = Naming.BARE
+    elif not (old and new) or old == new == NO_FILE:
         raise ParseError(at + 1, "the file's header has no name")
     section.old_name = "" if old == NO_FILE else old
     section.new_name = "" if new == NO_FILE else new

@@ -13,7 +13,7 @@ Names = tuple[str, str]
 # a/ and b/, or those of diff.mnemonicPrefix.
 _GIT_PREFIXES = frozenset(f"{letter}/" for letter in "abciow12")
 _BACKUP_SUFFIXES = (".orig", ".old", ".bak", "~")
-_MAX_HEADER_LENGTH = 10_000  # Two paths of PATH_MAX; trying every split costs the square.
+MAX_HEADER_LENGTH = 10_000  # Two paths of PATH_MAX; trying every split costs the square.
 
 
 def split_pair(text: str, separator: str, line: int) -> Names:
@@ -24,7 +24,7 @@ def split_pair(text: str, separator: str, line: int) -> Names:
                 return unquote(match[1]), unquote(match[2])
     pairs = [
         (text[: match.start()], text[match.end() :])
-        for match in re.finditer(separator, text if len(text) <= _MAX_HEADER_LENGTH else "")
+        for match in re.finditer(separator, text if len(text) <= MAX_HEADER_LENGTH else "")
         if match.start() > 0 and match.end() < len(text)
     ]
     if not pairs:
@@ -85,6 +85,8 @@ def _find_roots(sections: list[Section]) -> Names | None:
     for section in sections:
         if section.naming in (Naming.GIT, Naming.LABELS):
             old, new = section.old_name, section.new_name
+            if _has_git_prefixes(old, new):
+                return old[:2], new[:2]
             if path := _shared_path(old, new):
                 return old.removesuffix(path), new.removesuffix(path)
     return None
@@ -111,14 +113,14 @@ def _inferred_paths(section: Section, roots: Names | None) -> Names:
     if section.naming is Naming.GIT and (ending := _shared_ending(old, new)):
         ending = re.sub(r"^[^\w.]|^_", "", ending)  # A prefix need not end in a slash.
         aliases.append((ending, ending))
-    path = _shared_path(old, new)
-    if not path:
-        if _has_git_prefixes(old, new):
-            old, new = old[2:], new[2:]
-        if old.removeprefix(new) in _BACKUP_SUFFIXES:
-            old = new
     section.change.aliases = tuple(aliases)
-    return (path or old).removeprefix("./"), (path or new).removeprefix("./")
+    if _has_git_prefixes(old, new):
+        old, new = old[2:], new[2:]
+    elif path := _shared_path(old, new):
+        old = new = path
+    if old.removeprefix(new) in _BACKUP_SUFFIXES:
+        old = new
+    return old.removeprefix("./"), new.removeprefix("./")
 
 
 def _paths_under_roots(section: Section, roots: Names | None) -> Names:

@@ -14,7 +14,7 @@ from hunkmap._parsing.headers import (
     read_plain,
 )
 from hunkmap._parsing.hunks import COMBINED, read_hunks, skip_blank
-from hunkmap._parsing.names import split_pair
+from hunkmap._parsing.names import MAX_HEADER_LENGTH, split_pair
 from hunkmap._parsing.section import Naming, Section
 
 _COMMIT = re.compile(
@@ -37,7 +37,7 @@ _TWO_NAMES = re.compile(r"(?:Binary files|Files|Symbolic links) (.+) differ")
 _ONE_NAME = re.compile(
     r"Binary file (.+) has changed|Submodule (.+) (?:[0-9a-f]+\.{2,3}[0-9a-f]+\b.*|contains .+)"
 )
-_OTHER_TYPE = re.compile(r"File (.{1,4096}?) is a [a-z ]+ while file (.+) is a [a-z ]+")
+_OTHER_TYPE = re.compile(r"File (.+) is a [a-z ]{1,30} while file (.+) is a [a-z ]{1,30}")
 # What is read, or refused by its own name, when the scanner gets there.
 _AFTER_COMMAND = re.compile(r"-|\*\*\* |Binary file|[\d,]+[acd][\d,]+$")
 _HEADER_STARTS = ("diff -", "--- ", "Index: ", "@@")
@@ -106,8 +106,9 @@ class _Scanner:
         return at + 1
 
     def _add(self, section: Section, end: int) -> int:
-        if self.commit.sections and self.commit.sections[0].naming is Naming.BARE:
-            raise _nameless_hunk(self.commit.sections[0].line)
+        for first in self.commit.sections[:1]:
+            if Naming.BARE in (first.naming, section.naming):
+                raise _nameless_hunk((first if first.naming is Naming.BARE else section).line)
         if self.svn_index and not _is_same_file(self.svn_index, section):
             self._end_svn_file()
         self.found_file = True
@@ -182,6 +183,8 @@ def _nameless_hunk(line: int) -> ParseError:
 
 def _read_notice(line: str, number: int) -> Section | None:
     """A line that says that a file changed, without saying how."""
+    if len(line) > MAX_HEADER_LENGTH:
+        return None
     if line.startswith("Only in ") and ": " in line:
         folder, _, name = line.removeprefix("Only in ").partition(": ")
         path = f"{folder.rstrip('/')}/{name}"
