@@ -187,7 +187,7 @@ def test_two_folders_outside_a_repository(repo):
     repo.commit({"old/f": text(1), "new/f": text(1)[1:], "old/gone": b"x\n", "new/born": b"y\n"})
     diff = parse(repo.git("diff", "--no-index", "old", "new", ok=[1]))
     assert where(diff, "f", 5) == ("kept", "f", 4)
-    assert diff.position("old/f", 2) == 2
+    assert diff.position("old/f", 2) == 3  # Under one removed and one kept line.
     assert where(diff, "old/f", 5) == ("kept", "new/f", 4)
     assert where(diff, "gone", 1) == where(diff, "old/gone", 1) == ("file_deleted", None, None)
 
