@@ -2,7 +2,7 @@
 
 python benchmarks/speed.py [LOG]
 
-LOG is the output of `git log -p`. Without it a seeded diff of like shape is made.
+LOG is the output of `git log -p`. Without it seeded diffs of like shape are made.
 """
 
 import random
@@ -57,15 +57,18 @@ def peak_memory(job: Callable[[], object]) -> int:
     return peak
 
 
-def parse_ratio(text: str) -> float:
+def parse_ratio(name: str, text: str) -> float:
     added = sum(file.added for diff in hunkmap.parse_commits(text) for file in diff.files)
     if added != unidiff.PatchSet(text).added:
         sys.exit("the parsers disagree on this input")
     jobs = (lambda: hunkmap.parse_commits(text)), (lambda: unidiff.PatchSet(text))
     ours, theirs = best_times(*jobs)
     size = len(text) / 1e6
-    print(f"parse {size:.1f} MB: hunkmap {size / ours:.0f} MB/s, unidiff {size / theirs:.0f} MB/s")
+    print(
+        f"{name}, {size:.1f} MB: hunkmap {size / ours:.0f} MB/s, unidiff {size / theirs:.0f} MB/s"
+    )
     print(f"  peak memory: {peak_memory(jobs[0]) / peak_memory(jobs[1]):.2f} of unidiff's")
+    print(f"  speed: {theirs / ours:.1f} times unidiff's (target: at least {MIN_PARSE_RATIO})")
     return theirs / ours
 
 
@@ -92,8 +95,12 @@ def lookup_ratio() -> float:
 
 def main() -> int:
     log = sys.argv[1:] and Path(sys.argv[1]).read_bytes().decode("utf-8", "surrogateescape")
-    parsing = parse_ratio(log or made_up_diff(2000, 3))
-    print(f"  speed: {parsing:.1f} times unidiff's (target: at least {MIN_PARSE_RATIO})")
+    texts = (
+        {"the log": log}
+        if log
+        else {"three hunks a file": made_up_diff(2000, 3), "one hunk a file": made_up_diff(4000, 1)}
+    )
+    parsing = min(parse_ratio(name, text) for name, text in texts.items())
     lookup = lookup_ratio()
     print(f"  cost: {lookup:.1f} times (target: at most {MAX_LOOKUP_RATIO})")
     return int(parsing < MIN_PARSE_RATIO or lookup > MAX_LOOKUP_RATIO)

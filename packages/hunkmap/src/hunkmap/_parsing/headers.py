@@ -17,6 +17,10 @@ _GIT_FIELD = re.compile(
     r"(index|old mode|new mode|new file mode|deleted file mode|(?:dis)?similarity index"
     r"|(?:rename|copy) (?:from|to)) ([^\r]+)"
 )
+# A file that was only edited and has a simple name. One match halves the cost of a small change.
+_USUAL_GIT_HEADER = re.compile(
+    r"index ([0-9a-f]+)\.\.([0-9a-f]+) \d+\n--- (a/\S+)\n\+\+\+ (b/\S+)\n@@.*"
+)
 _BLOBS = re.compile(r"([0-9a-f]+)\.\.([0-9a-f]+)")
 _EMPTY_BLOBS = (  # SHA-1 and SHA-256
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
@@ -51,6 +55,14 @@ def read_plain(lines: list[str], at: int, naming: Naming) -> tuple[Section, int]
 
 def read_git(lines: list[str], at: int) -> tuple[Section, int]:
     """Read a file from its `diff --git` line."""
+    if usual := _USUAL_GIT_HEADER.fullmatch("\n".join(lines[at + 1 : at + 5])):
+        change = Change(None, None, blobs=(usual[1], usual[2]))
+        section = Section(at + 1, Naming.GIT, usual[3], usual[4], change)
+        return section, read_hunks(lines, at + 4, change)
+    return _read_any_git(lines, at)
+
+
+def _read_any_git(lines: list[str], at: int) -> tuple[Section, int]:
     names = line_at(lines, at).removeprefix("diff --git ")
     change = Change(None, None)
     section = Section(at + 1, Naming.GIT, "", "", change)

@@ -8,6 +8,9 @@ from hunkmap._errors import ParseError
 
 COMBINED = "a combined diff of a merge has no single old side; diff against one parent"
 
+_Span = tuple[int, int, int, int]
+"""Start and stop in the old file, then in the new."""
+
 _RANGE = r"([0-9]{1,18})(?:,([0-9]{1,18}))?"
 _HEADER = re.compile(rf"@@ -{_RANGE} \+{_RANGE} @@")
 _WORD_MARK = re.compile(r"\[-|\{\+")
@@ -22,12 +25,12 @@ def read_hunks(lines: list[str], at: int, change: Change) -> int:
     old_next = new_next = 1
     position = 0
     while True:
-        old, old_stop, new, new_stop = _read_header(lines[at], at)
+        old, old_stop, new, new_stop = span = _read_header(lines[at], at)
         if old < old_next or new < new_next:
             raise ParseError(at + 1, "this hunk overlaps the one before it, or belongs before it")
         if old - old_next != new - new_next:
             append_edit(edits, Edit(old_next, old, new_next, new, hidden=True))
-        end = _read_body(lines, at, Edit(old, old_stop, new, new_stop), edits)
+        end = _read_body(lines, at, span, edits)
         hunks.append(Hunk(old, new, position, lines[at + 1 : end]))
         position += end - at
         old_next, new_next = old_stop, new_stop
@@ -45,7 +48,7 @@ def skip_blank(lines: list[str], at: int) -> int:
     return at
 
 
-def _read_header(line: str, at: int) -> tuple[int, int, int, int]:
+def _read_header(line: str, at: int) -> _Span:
     match = _HEADER.match(line)
     if not match:
         damaged = "the hunk header is damaged or cut short"
@@ -58,15 +61,15 @@ def _read_header(line: str, at: int) -> tuple[int, int, int, int]:
     return old, old + old_len, new, new + new_len
 
 
-def _read_body(lines: list[str], header_at: int, span: Edit, edits: list[Edit]) -> int:
+def _read_body(lines: list[str], header_at: int, span: _Span, edits: list[Edit]) -> int:
     """Only the header's counts end a hunk, for its lines may look like headers."""
-    old, old_stop, new, new_stop, _ = span
+    old, old_stop, new, new_stop = span
     edit_old, edit_new = old, new
     changed = False
-    at = header_at
+    at, end = header_at, len(lines)
     while old < old_stop or new < new_stop:
         at += 1
-        mark = lines[at][:1] if at < len(lines) else "end"
+        mark = lines[at][:1] if at < end else "end"
         if mark == "+":
             new += 1
         elif mark == "-":
@@ -88,7 +91,7 @@ def _read_body(lines: list[str], header_at: int, span: Edit, edits: list[Edit]) 
             header_at + 1, "the hunk has no line with + or -: it is cut short, or a word diff"
         )
     at += 1
-    return at + (at < len(lines) and lines[at].startswith("\\"))
+    return at + (at < end and lines[at].startswith("\\"))
 
 
 def _short_hunk(lines: list[str], header_at: int, at: int, old: int, new: int) -> ParseError:

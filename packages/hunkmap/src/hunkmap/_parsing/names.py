@@ -43,7 +43,9 @@ def name_changes(sections: list[Section], prefixes: Names | None, bare: Names) -
             _drop_git_prefixes(section)
     roots = prefixes or _find_roots(sections)
     for section in sections:
-        if section.naming is Naming.BARE:
+        if section.naming is Naming.EXACT and roots is None:
+            old, new = section.old_name, section.new_name
+        elif section.naming is Naming.BARE:
             old, new = bare
         elif prefixes is not None and section.naming is not Naming.ONLY_IN:
             old, new = _without_prefixes(section, prefixes)

@@ -32,7 +32,7 @@ _REFUSED = {
     re.compile(r"\d+(?:,\d+)?[acd]\d+(?:,\d+)?\n[<>]"): f"a normal diff {_NOT_UNIFIED}",
     re.compile(r"=== renamed "): "Bazaar's renames are not understood",
 }
-_ANY_REFUSED = re.compile("|".join(pattern.pattern for pattern in _REFUSED))
+_REFUSED_STARTS = "d@*=0123456789"
 _TWO_NAMES = re.compile(r"(?:Binary files|Files|Symbolic links) (.+) differ")
 _ONE_NAME = re.compile(
     r"Binary file (.+) has changed|Submodule (.+) (?:[0-9a-f]+\.{2,3}[0-9a-f]+\b.*|contains .+)"
@@ -77,17 +77,18 @@ class _Scanner:
         return self.commits
 
     def _step(self, at: int) -> int:
-        lines, line = self.lines, line_at(self.lines, at)
+        lines, line = self.lines, self.lines[at].rstrip("\r")
         if not line or line[0] == " ":
             return at + 1
         if line.startswith("diff --git "):
             return self._add(*read_git(lines, at))
-        if has_labels(lines, at) and (not self.in_prose or line_at(lines, at + 2)[:2] == "@@"):
+        if line[0] == "-" and self._starts_plain_file(at):
             return self._add(*read_plain(lines, at, Naming.LABELS))
         if line.startswith("Index: ") and line_at(lines, at + 1).startswith("===="):
             self._start_svn_file(line.removeprefix("Index: "), at)
             return at + 2
-        self._refuse_other_formats(at)
+        if line[0] in _REFUSED_STARTS:
+            self._refuse_other_formats(at)
         if _COMMIT.match(line):
             self._start_commit(at)
         elif line.startswith(SVN_PROPERTIES):
@@ -104,6 +105,11 @@ class _Scanner:
         else:
             self._refuse_cut_header(line, at)
         return at + 1
+
+    def _starts_plain_file(self, at: int) -> bool:
+        return has_labels(self.lines, at) and (
+            not self.in_prose or line_at(self.lines, at + 2).startswith("@@")
+        )
 
     def _add(self, section: Section, end: int) -> int:
         for first in self.commit.sections[:1]:
@@ -154,9 +160,9 @@ class _Scanner:
 
     def _refuse_other_formats(self, at: int) -> None:
         two_lines = f"{line_at(self.lines, at)}\n{line_at(self.lines, at + 1)}"
-        if _ANY_REFUSED.match(two_lines):
-            reason = next(why for pattern, why in _REFUSED.items() if pattern.match(two_lines))
-            raise ParseError(at + 1, reason)
+        for pattern, reason in _REFUSED.items():
+            if pattern.match(two_lines):
+                raise ParseError(at + 1, reason)
 
     def _refuse_cut_header(self, line: str, at: int) -> None:
         """Text may follow a diff, but not the beginning of another file."""
