@@ -33,11 +33,13 @@ def split_text(text: str, limits: Limits = DEFAULT_LIMITS) -> tuple[str, Report]
 
 
 def split_track(track: Track, limits: Limits) -> tuple[str, Report]:
-    neighbours = Neighbours(track.cues, lambda payload: track.dialect(payload).visible(payload))
+    shown = [track.shown(cue.content.payload) for cue in track.cues]
+    neighbours = Neighbours(track.cues, shown)
     changes = []
     problems: list[Problem] = []
     for index, (cue, next_start) in enumerate(_with_next_start(track)):
-        breaches = _breaches(track, cue.content, next_start, limits)
+        start, end, _ = cue.content
+        breaches = find_breaches(shown[index], end - start, next_start - end, limits)
         if not breaches:
             continue
         outcome: list[_Settled] = [(cue.content, breaches, None)]
@@ -94,16 +96,15 @@ def _with_next_start(track: Track) -> Iterator[tuple[Cue, float]]:
 
 def _breaches(track: Track, piece: Piece, next_start: float, limits: Limits) -> list[Breach]:
     start, end, payload = piece
-    visible = track.dialect(payload).visible(payload)
-    return find_breaches(visible, end - start, next_start - end, limits)
+    return find_breaches(track.shown(payload), end - start, next_start - end, limits)
 
 
 def _mendable(breaches: list[Breach]) -> bool:
-    return any(breach.rule in MENDABLE for breach in breaches)
+    return bool(breaches) and any(breach.rule in MENDABLE for breach in breaches)
 
 
 def _problem(cue: Cue, piece: Piece, breach: Breach, cause: Cause | None) -> Problem:
-    message = f"the cue at {write_time(piece.start)} {breach.message}"
+    message = f"the cue at {write_time(piece.start)} {breach.fact} (limit {breach.limit:g})"
     if cause is None or breach.rule not in MENDABLE:
         return Problem(cue.first + 1, breach.rule, message)
     if cause is Cause.TOO_FEW_WORDS and breach.rule == "max-chars":

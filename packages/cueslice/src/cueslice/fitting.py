@@ -45,7 +45,7 @@ class Fitting:
 
         Width and lines come first, then the minimum duration, then the maximum.
         """
-        if cause := hazard(override_blocks(self._flow.tags)):
+        if self._flow.tags and (cause := hazard(override_blocks(self._flow.tags))):
             return cause
         if self._flow.broken:
             return Cause.MARKUP
@@ -65,6 +65,8 @@ class Fitting:
         flow, starts, limits = self._flow, self._atoms.start, self._limits
         if len(flow.line_starts) >= limits.max_lines:
             return True
+        if not flow.line_starts:
+            return len(starts) > 1 and self._atoms.right[-1] > limits.max_chars
         return any(
             bisect_left(starts, stop) > bisect_left(starts, start + 1)
             and width(flow.text[start:stop].rstrip(" "), limits.half_width) > limits.max_chars
@@ -129,6 +131,8 @@ class Fitting:
         for lines, span in zip(layout, times, strict=True):
             spans = [(atoms.start[first], atoms.stop[stop - 1]) for first, stop in pairwise(lines)]
             pieces.append(Piece(*span, renderer.piece(spans, span)))
+        if not self._flow.tags:
+            return pieces
         # Moving a tag or a space can make markup out of plain text, as in "<" and "i>".
         shown = [_UNSEEN.sub("", dialect.visible(piece.payload)) for piece in pieces]
         intact = all(shown) and "".join(shown) == _UNSEEN.sub("", self._flow.text)

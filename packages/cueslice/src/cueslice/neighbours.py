@@ -1,13 +1,12 @@
 """Cues whose lines mean something, as their neighbours show: rolling and bilingual captions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 import regex
 
 from .causes import Cause
 from .model import Cue
-from .width import shown_lines
 
 _TOUCHING = 100  # milliseconds
 _MOST_ROLLING_LINES = 4
@@ -23,9 +22,9 @@ _PROSE = regex.compile(r"[^\p{Latin}\P{L}]|\p{L}\S* +\p{Ll}\S* +\p{L}")
 
 
 class Neighbours:
-    def __init__(self, cues: Sequence[Cue], visible: Callable[[str], str]) -> None:
+    def __init__(self, cues: Sequence[Cue], shown: Sequence[list[str]]) -> None:
         self._cues = cues
-        self._visible = visible
+        self._shown = shown
 
     def hazard(self, index: int) -> Cause | None:
         if self._rolling(index):
@@ -33,9 +32,7 @@ class Neighbours:
         return Cause.BILINGUAL if self._bilingual(index) else None
 
     def _lines(self, index: int) -> list[str]:
-        if not 0 <= index < len(self._cues):
-            return []
-        return shown_lines(self._visible(self._cues[index].content.payload))
+        return self._shown[index] if 0 <= index < len(self._cues) else []
 
     def _touches_next(self, index: int) -> bool:
         if not 0 <= index < len(self._cues) - 1:
@@ -44,25 +41,31 @@ class Neighbours:
         return abs(gap) <= _TOUCHING
 
     def _rolling(self, index: int) -> bool:
-        lines = {at: self._lines(at) for at in range(index - 2, index + 3)}
-        links = {at: self._link(at, lines[at], lines[at + 1]) for at in range(index - 2, index + 2)}
-        before, after = links[index - 1], links[index]
-        return (
-            "rolls" in (before, after)
+        before, after = self._link(index - 1), self._link(index)
+        if "rolls" in (before, after):
+            return True
+        if after == "holds":
             # YouTube holds each finished line in a cue of its own before it rolls up.
-            or (after == "holds" and links[index + 1] == "rolls")
-            or any(links[at] == links[at + 1] == "grows" for at in range(index - 2, index + 1))
-        )
+            return self._link(index + 1) == "rolls"
+        # One cue may begin like the last by chance; three in a row are painted on.
+        if before == "grows" and "grows" in (self._link(index - 2), after):
+            return True
+        return after == "grows" == self._link(index + 1)
 
-    def _link(self, index: int, lines: list[str], following: list[str]) -> str | None:
+    def _link(self, index: int) -> str | None:
         """How the next cue carries on the text of this one, if it does."""
-        if not lines or not following or not self._touches_next(index):
+        if not self._touches_next(index):
+            return None
+        lines, following = self._lines(index), self._lines(index + 1)
+        if not lines or not following:
             return None
         if lines == following:
             # The same words in other markup: a highlight moves along them.
             same = self._cues[index].content.payload == self._cues[index + 1].content.payload
             return "holds" if same else "rolls"
-        if any(lines[-kept:] == following[:kept] for kept in range(1, _MOST_ROLLING_LINES)):
+        if following[0] in lines and any(
+            lines[-kept:] == following[:kept] for kept in range(1, _MOST_ROLLING_LINES)
+        ):
             return "rolls"
         return "grows" if " ".join(following).startswith(" ".join(lines)) else None
 

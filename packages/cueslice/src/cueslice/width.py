@@ -29,8 +29,3 @@ def positions(text: str, half_width: bool) -> Sequence[float | None]:
 
 def width(line: str, half_width: bool) -> float:
     return positions(line, half_width)[-1] or 0
-
-
-def shown_lines(visible: str) -> list[str]:
-    """The lines that show something, without the spaces around them."""
-    return [line.strip(SPACES) for line in visible.split("\n") if line and not line.isspace()]

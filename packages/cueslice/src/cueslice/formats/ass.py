@@ -31,8 +31,8 @@ class AssTrack(Track):
     ordered = False
 
     def dialect(self, payload: str) -> tokens.Dialect:
-        own = _WRAP_STYLE.findall(payload)
-        return tokens.ASS_UNWRAPPED if (own or [self._wrap_style])[-1] == "2" else tokens.ASS
+        own = "\\q" in payload and _WRAP_STYLE.findall(payload)
+        return tokens.ASS_UNWRAPPED if (own[-1] if own else self._wrap_style) == "2" else tokens.ASS
 
     def _read(self) -> None:
         self._wrap_style = "0"
@@ -82,9 +82,9 @@ class AssTrack(Track):
             for piece in pieces:
                 fields = [*shared, piece.payload]
                 if piece.start != cue.content.start:
-                    fields[columns.start] = _spell(piece.start)
+                    fields[columns.start] = _respell(fields[columns.start], piece.start)
                 if piece.end != cue.content.end:
-                    fields[columns.end] = _spell(piece.end)
+                    fields[columns.end] = _respell(fields[columns.end], piece.end)
                 events.append(f"{key}:{','.join(fields)}")
             written.append("\n".join(events))
         return written
@@ -104,5 +104,5 @@ def _effect_hazard(effect: str) -> Cause | None:
     return Cause.ANIMATION if _MOVING.match(effect) else None
 
 
-def _spell(time: int) -> str:
-    return write_time(time, hour_digits=1)[:-1]
+def _respell(field: str, time: int) -> str:
+    return field.replace(field.strip(), write_time(time, hour_digits=1)[:-1])

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ..markup import tokens
 from ..model import Piece
 from .timing_line import TimingLine
-from .track import Change, Track
+from .track import STRAY_TEXT, Change, Track
 
 _TIMING = TimingLine(
     r"(?:([0-9]{1,9}):)?([0-5]?[0-9]):([0-5]?[0-9])"
@@ -14,19 +14,16 @@ _TIMING = TimingLine(
     space=r"[\s\ufeff]",
     point=",",
 )
-_NUMBER = re.compile(r"[\s\ufeff]*([0-9]+)\s*\Z")
+_NUMBER = re.compile(r"[\s\ufeff]*[0-9]+\s*\Z")
 _MEANT_AS_TIMING = re.compile(
     r"\s*-?\d++[:.,]\S*?(?:\s*+-->|[:.,]\d+\s*+[-–—=]+ ?>\s*\d)|.*-->\s*+\d+:\d+"
 )
+_BAD_TIMES = "cannot read the times; expected 00:00:01,000 --> 00:00:02,000"
 _END_OF_FILE = "\x1a\0"  # padding left by old tools
 
 
 class SrtTrack(Track):
     name = "SRT"
-
-    @property
-    def has_times(self) -> bool:
-        return bool(self._numbers)
 
     def dialect(self, payload: str) -> tokens.Dialect:
         return tokens.SRT
@@ -44,6 +41,7 @@ class SrtTrack(Track):
             for index, line in enumerate(lines)
             if ">" in line and ((match := _TIMING.match(line)) or _MEANT_AS_TIMING.match(line))
         ]
+        self.has_times = bool(heads)
         # By each timing line, the line of its number, or the timing line itself if it has none.
         self._numbers = {index: self._number_above(index) for index, _ in heads}
         last = len(lines)
@@ -53,7 +51,7 @@ class SrtTrack(Track):
         self._reject_strays(0, bounds[0])
         for (index, match), bound in zip(heads, bounds[1:], strict=True):
             if match is None:
-                self._reject(index, "cannot read the times; expected 00:00:01,000 --> 00:00:02,000")
+                self._reject(index, _BAD_TIMES)
                 continue
             stop = self._text_stop(index + 1, bound)
             self._add(index, stop, Piece(*_TIMING.times(match), self._payload(index + 1, stop)))
@@ -86,9 +84,15 @@ class SrtTrack(Track):
         return filled[-1] + 1 if filled and not lost_cue else first
 
     def _reject_strays(self, first: int, stop: int) -> None:
+        lines = self.lines
         for index in range(first, stop):
-            if self.lines[index].strip() and (index == first or self.lines[index - 1].isspace()):
-                self._reject(index, "text without times, or after a blank line inside a cue")
+            if lines[index].isspace() or (index > first and not lines[index - 1].isspace()):
+                continue
+            if _NUMBER.match(lines[index]) and index + 1 < stop and not lines[index + 1].isspace():
+                self._numbers[index + 1] = index
+                self._reject(index + 1, _BAD_TIMES)
+            else:
+                self._reject(index, STRAY_TEXT)
 
     def _rewrite(self, changes: Sequence[Change], lines: list[str]) -> list[str]:
         counts = {cue.first: len(pieces) for cue, pieces in changes}
@@ -105,10 +109,11 @@ class SrtTrack(Track):
         """Number the cues from 1, leaving room for new pieces. A cue without a number gets none."""
         numbers = {}
         number = 1
-        for timing, index in self._numbers.items():
-            if index != timing and (old := _NUMBER.match(line := lines[index])):
-                if old[1].lstrip("0") != (new := str(number)):
-                    lines[index] = line[: old.start(1)] + new + line[old.end(1) :]
+        for timing, index in sorted(self._numbers.items()):
+            if index != timing:
+                old = lines[index].replace("\ufeff", "").strip()
+                if old.lstrip("0") != (new := str(number)):
+                    lines[index] = lines[index].replace(old, new)
                 numbers[timing] = number
                 number += counts.get(timing, 1)
         return numbers

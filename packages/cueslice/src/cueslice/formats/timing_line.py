@@ -18,8 +18,7 @@ class TimingLine:
 
     @staticmethod
     def times(match: re.Match[str]) -> tuple[int, int]:
-        fields = match.groups()
-        return to_milliseconds(*fields[1:5]), to_milliseconds(*fields[6:10])
+        return to_milliseconds(*match.group(2, 3, 4, 5)), to_milliseconds(*match.group(7, 8, 9, 10))
 
     def blocks(self, line: str, pieces: Sequence[Piece]) -> list[str]:
         """Each piece under a timing line like `line`. The outer times keep their spelling."""

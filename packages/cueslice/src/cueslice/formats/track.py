@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from ..causes import Cause
-from ..markup.tokens import Dialect
+from ..markup.tokens import Dialect, is_plain
 from ..model import Cue, Piece
 from ..report import Problem
+from ..width import SPACES
 
 Change = tuple[Cue, list[Piece]]
+STRAY_TEXT = "text without times, or after a blank line inside a cue"
 
 # Text that went through Windows' line end conversion twice.
 _DOUBLED = re.compile(r"[^\r\n]*\r\r\n")
@@ -40,6 +42,12 @@ class Track(ABC):
 
     @abstractmethod
     def dialect(self, payload: str) -> Dialect: ...
+
+    def shown(self, payload: str) -> list[str]:
+        """The lines that a viewer sees, without blank ones and the spaces around each."""
+        visible = payload if is_plain(payload) else self.dialect(payload).visible(payload)
+        lines = visible.split("\n")
+        return [line.strip(SPACES) for line in lines if line and not line.isspace()]
 
     def can_hold(self, payload: str) -> bool:
         """Whether a new payload would be read back as one cue's text."""
@@ -74,6 +82,8 @@ class Track(ABC):
         self.malformed.append(Problem(index + 1, "malformed", why))
 
     def _payload(self, first: int, stop: int) -> str:
+        if stop == first + 1:
+            return self.lines[first].rstrip("\r\n")
         return "\n".join([line.rstrip("\r\n") for line in self.lines[first:stop]])
 
 

@@ -8,10 +8,11 @@ from ..clock import WEBVTT_TIME
 from ..markup import tokens
 from ..model import Piece
 from .timing_line import TimingLine
-from .track import Change, Track
+from .track import STRAY_TEXT, Change, Track
 
 _TIMING = TimingLine(WEBVTT_TIME, space=r"[ \t\f]", point=".")
 _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|\Z)")
+_TIME_FIRST = re.compile(r"^[0-9]+:[0-9]", re.M)
 _KIND = re.compile(r"\s*kind\s*:\s*(?:chapters|metadata)|WEBVTT\W*(?:chapters|metadata)\b", re.I)
 _CHAPTER_ID = re.compile(r"chapter[ _-]?\d", re.I)
 _JSON = re.compile(r'\s*+(?:\[\s*+)*+\{\s*+"|\s*+\[\s*+(?:"[^"]*"|[-\d.]+)\s*,')
@@ -32,10 +33,13 @@ class WebVttTrack(Track):
         metadata = seen_cue = False
         for first, timing, stop in self._blocks():
             if timing is None:
-                if not seen_cue:
-                    metadata = metadata or any(map(_KIND.match, lines[first:stop]))
-                elif not _NOT_A_CUE.match(lines[first]) and self._payload(first, stop).strip():
-                    self._reject(first, "text without times, or after a blank line inside a cue")
+                block = self._payload(first, stop)
+                if not seen_cue and any(map(_KIND.match, lines[first:stop])):
+                    metadata = True
+                # Above the first cue, old headers and style sheets take many harmless forms.
+                lost = block.strip() if seen_cue else _TIME_FIRST.search(block)
+                if lost and not _NOT_A_CUE.match(block):
+                    self._reject(first, STRAY_TEXT)
                 continue
             seen_cue = True
             if first < timing:

@@ -20,4 +20,4 @@ EMPTY_CUE = 50
 STRANDED_LINE = 90
 STRANDED_CUE = 160
 BRIEF_CUE = 160
-TURN_AFTER_REMAINDER = 150  # a new speaker under the tail of the last one's words
+BROKEN_TURN = 150  # two speakers share a cue, and one of them does not finish or start in it

@@ -1,12 +1,15 @@
-"""The cheapest way to lay atoms out in lines and cues, by dynamic programming.
+"""The cheapest way to lay atoms out in lines and cues.
 
-A cue is a range of atoms, on as few lines as will hold it. Only the ranges that fit on the
-screen are tried, so the work grows in step with the text.
+A cue is a range of atoms, on as few lines as will hold it. The search is a shortest path over the
+places to cut (A*). Only ranges that fit on the screen are edges, so the work grows in step with
+the text, and an edge is priced in full only when its lower bound comes up.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from heapq import heappop, heappush
 from math import inf
+from typing import NamedTuple
 
 from . import costs
 from .atoms import Atoms
@@ -17,8 +20,7 @@ Layout = list[list[int]]
 _COMFORTABLE = 1000  # milliseconds below which a cue starts to flash by
 
 
-@dataclass(frozen=True, slots=True)
-class Schedule:
+class Schedule(NamedTuple):
     """What time allows, in milliseconds. `clock` has each atom's start, then the cue's end."""
 
     clock: Sequence[float]
@@ -31,112 +33,135 @@ class Schedule:
 class Search:
     def __init__(self, atoms: Atoms, max_chars: int, max_lines: int) -> None:
         self._atoms = atoms
-        self._count = len(atoms.start)
+        self._count = count = len(atoms.left)
         self._max_chars = max_chars
         self._max_lines = max_lines
         # Lines are compared with their trailing space, so that their widths add up to the cue's.
         self._x = [*atoms.left, atoms.right[-1] + 1]
-        self._earliest = [0]  # by a line's stop, its earliest start
-        self._latest: list[int] = []  # by a line's start, its latest stop
-        self._last_turn = [0]  # by a cue's stop, the last turn before it
-        first = turn = 0
-        for last, right in enumerate(atoms.right):
-            if atoms.turn[last]:
-                turn = last
-            while first < last and (first < turn or right - atoms.left[first] > max_chars):
-                self._latest.append(last)
-                first += 1
-            self._earliest.append(first)
-            self._last_turn.append(turn)
-        self._latest += [self._count] * (self._count - first)
+        # By a line's start, its latest stop. An atom that is too wide gets a line to itself.
+        right = atoms.right
+        self._line_reach = reach = [
+            bisect_right(right, left + max_chars, after) for after, left in enumerate(atoms.left, 1)
+        ]
+        reach.append(count)
+        for turn in atoms.turns:
+            start = turn - 1
+            while start >= 0 and reach[start] > turn:
+                reach[start] = turn
+                start -= 1
+        self._cue_reach = reach
+        for _ in range(min(max_lines, count) - 1):
+            if self._cue_reach[0] == count:
+                self._cue_reach = [count] * len(reach)
+                break
+            self._cue_reach = [reach[stop] for stop in self._cue_reach]
 
     def one_cue(self) -> Layout | None:
         """All the atoms in one cue, if they fit."""
-        if self._floor(self._count):
-            return None
-        return [self._lines(0, self._count)]
+        return [self._wrap(0, self._count)[1]] if self._cue_reach[0] == self._count else None
 
     def many_cues(self, schedule: Schedule) -> Layout | None:
         """The cheapest layout that keeps to the schedule, if there is one."""
-        atoms, x, clock, count = self._atoms, self._x, schedule.clock, self._count
-        capacity = self._max_chars * self._max_lines
-        best = [0.0] + [inf] * count
-        came_from = [0] * (count + 1)
-        for stop in range(1, count + 1):
-            if stop < count and clock[stop] > schedule.latest_cut:
+        count, reach, clock = self._count, self._cue_reach, schedule.clock
+        cut = [costs.CUE_FACTOR * cost + costs.EXTRA_CUE for cost in self._atoms.cost] + [0]
+        # By a cut, the least that it and the rest can cost.
+        ahead = cut.copy()
+        for start in range(bisect_left(reach, count) - 1, -1, -1):
+            ahead[start] += min(ahead[start + 1 : reach[start] + 1])
+        last_cut = min(bisect_right(clock, schedule.latest_cut), count) - 1
+
+        spent = {0: 0.0}
+        came_by: dict[int, list[int]] = {}
+        # A bound on the total, the edge's stop and start, and its lines once it is priced.
+        queue: list[tuple[float, int, int, list[int]]] = []
+        unpriced: list[int] = []
+
+        def leave(start: int) -> None:
+            so_far = spent[start] + cut[start]
+            for stop in range(start + 1, min(reach[start], last_cut) + 1):
+                if stop not in spent:
+                    heappush(queue, (so_far + ahead[stop], stop, start, unpriced))
+            if reach[start] == count:
+                heappush(queue, (so_far, count, start, unpriced))
+
+        leave(0)
+        while queue and count not in spent:
+            bound, stop, start, lines = heappop(queue)
+            if stop in spent:
                 continue
-            end = clock[stop] - schedule.gap if stop < count else clock[stop]
-            cheapest = inf
-            for start, cost, _ in self._wraps(stop):
-                duration = end - clock[start]
-                if duration > schedule.longest:
-                    break
-                cost += best[start]
-                if cost >= cheapest or duration < schedule.shortest:
-                    continue
-                width = x[stop] - x[start]
-                cost += costs.EMPTY_CUE * (1 - width / capacity) ** 2
-                if self._stranded(stop - start, width):
-                    if schedule.longest < inf:
-                        continue  # a long wait is better than a word on its own
-                    cost += costs.STRANDED_CUE
-                if duration < _COMFORTABLE:
-                    cost += costs.BRIEF_CUE * (1 - duration / _COMFORTABLE)
-                if self._last_turn[stop] > start and not atoms.turn[start]:
-                    cost += costs.TURN_AFTER_REMAINDER
-                if cost < cheapest:
-                    cheapest, came_from[stop] = cost, start
-            cut = costs.CUE_FACTOR * atoms.cost[stop] if stop < count else 0
-            best[stop] = cheapest + cut + costs.EXTRA_CUE
-        if best[count] == inf:
+            if lines:
+                spent[stop], came_by[stop] = bound - ahead[stop], lines
+                if stop < count:
+                    leave(stop)
+            elif (cost := self._cue_cost(start, stop, schedule)) < inf:
+                wrapping, lines = self._wrap(start, stop)
+                heappush(queue, (bound + cost + wrapping, stop, start, lines))
+        if count not in spent:
             return None
-        layout = []
-        stop = count
-        while stop:
-            layout.append(self._lines(came_from[stop], stop))
-            stop = came_from[stop]
+        layout = [came_by[count]]
+        while start := layout[-1][0]:
+            layout.append(came_by[start])
         return layout[::-1]
 
-    def _stranded(self, atoms: int, width: float) -> bool:
-        return width * (2 if atoms == 1 else 5) <= self._max_chars
+    def _cue_cost(self, start: int, stop: int, schedule: Schedule) -> float:
+        clock, gap, shortest, longest, _ = schedule
+        duration = clock[stop] - clock[start] - (gap if stop < self._count else 0)
+        if not shortest <= duration <= longest:
+            return inf
+        width = self._x[stop] - self._x[start]
+        cost = costs.EMPTY_CUE * (1 - width / (self._max_chars * self._max_lines)) ** 2
+        whole_turns = False
+        if turns := self._atoms.turns:
+            first, last = bisect_right(turns, start), bisect_left(turns, stop)
+            opens = start == 0 or turns[first - 1] == start
+            whole_turns = opens and (stop == self._count or stop in turns[last : last + 1])
+            if first < last and not whole_turns:
+                cost += costs.BROKEN_TURN
+        if self._stranded(start, stop) and not whole_turns:
+            if longest < inf:
+                return inf  # a long wait is better than a word on its own
+            cost += costs.STRANDED_CUE
+        if duration < _COMFORTABLE:
+            cost += costs.BRIEF_CUE * (1 - duration / _COMFORTABLE)
+        return cost
 
-    def _floor(self, stop: int) -> int:
-        """The earliest start of a cue that ends at `stop`."""
-        for _ in range(min(self._max_lines, stop)):
-            stop = self._earliest[stop]
-        return stop
+    def _stranded(self, start: int, stop: int) -> bool:
+        width = self._x[stop] - self._x[start]
+        return width * (2 if stop == start + 1 else 5) <= self._max_chars
 
-    def _lines(self, start: int, stop: int) -> list[int]:
-        second_line = {}
-        for first, _, second in self._wraps(stop):
-            second_line[first] = second
-            if first == start:
-                break
-        starts = [start]
-        while starts[-1] != stop:
-            starts.append(second_line[starts[-1]])
-        return starts
-
-    def _wraps(self, stop: int) -> Iterator[tuple[int, float, int]]:
-        """For each cue that ends at `stop`, shortest first: start, wrapping cost, second line."""
-        x, break_cost, latest = self._x, self._atoms.cost, self._latest
-        max_chars = self._max_chars
-        scale = costs.UNEVEN_LINES / max_chars**2
-        rest = {stop: 0.0}  # by a line's start, the cost of it and the lines below it
-        low = high = stop  # the starts that need one line fewer
-        for lines in range(1, min(self._max_lines, stop) + 1):
-            for start in range(low - 1, self._earliest[low] - 1, -1):
-                cheapest, second, left = inf, low, x[start]
-                for below in range(low, min(latest[start], high) + 1):
-                    width = x[below] - left
-                    cost = rest[below] + scale * width * width
-                    if width * (2 if below == start + 1 else 5) <= max_chars:
-                        cost += costs.STRANDED_LINE
-                    if cost < cheapest:
-                        cheapest, second = cost, below
-                rest[start] = cheapest + break_cost[start]
-                # The sum of squares, less that of equal lines, measures how uneven they are.
-                yield start, cheapest - scale * (x[stop] - left) ** 2 / lines, second
-            low, high = self._earliest[low], low - 1
-            if high < 0:
-                return
+    def _wrap(self, start: int, stop: int) -> tuple[float, list[int]]:
+        """The cheapest breaks that put a cue on the fewest lines, and their cost."""
+        x, reach, break_cost = self._x, self._line_reach, self._atoms.cost
+        if reach[start] >= stop:
+            return costs.STRANDED_LINE * self._stranded(start, stop), [start, stop]
+        # Filling lines from the top and from the bottom bounds where each may end.
+        latest = [reach[start]]
+        while latest[-1] < stop:
+            latest.append(reach[latest[-1]])
+        even = (x[stop] - x[start]) / len(latest)
+        scale = costs.UNEVEN_LINES / self._max_chars**2
+        narrow = self._max_chars / 2
+        # By a line's start: the cost of it and of the lines below it, and where it stops.
+        below = {stop: 0.0}
+        next_line = {}
+        earliest = stop
+        for highest in [*latest[-2::-1], start]:
+            current = {}
+            first = highest
+            while first >= start and reach[first] >= earliest:
+                cheapest = inf
+                for after, cost in below.items():
+                    if after <= reach[first]:
+                        width = x[after] - x[first]
+                        cost += scale * (width - even) * (width - even)
+                        if width <= narrow and self._stranded(first, after):
+                            cost += costs.STRANDED_LINE
+                        if cost < cheapest:
+                            cheapest, next_line[first] = cost, after
+                current[first] = cheapest + break_cost[first]
+                first -= 1
+            below, earliest = current, first + 1
+        lines = [start]
+        while lines[-1] != stop:
+            lines.append(next_line[lines[-1]])
+        return below[start] - break_cost[start], lines

@@ -1,19 +1,21 @@
 """Small words that lean on the word after them, in some common languages."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
+
+from . import costs
 
 
 class Grammar(NamedTuple):
-    conjunctions: frozenset[str]
-    prepositions: frozenset[str]
     leaning: frozenset[str]
-    """The two sets above, with articles, possessives and subject pronouns."""
+    """Conjunctions, prepositions, articles and the like: no line should end with one."""
+    cost_before: dict[str, int]
+    """The words that begin a line well."""
 
 
 def _grammar(conjunctions: str, prepositions: str, others: str) -> Grammar:
-    every = f"{conjunctions} {prepositions} {others}"
-    return Grammar(*(frozenset(words.split()) for words in (conjunctions, prepositions, every)))
+    openers = dict.fromkeys(prepositions.split(), costs.PHRASE)
+    openers |= dict.fromkeys(conjunctions.split(), costs.BEFORE_CONJUNCTION)
+    return Grammar(frozenset([*openers, *others.split()]), openers)
 
 
 _GRAMMARS = (
@@ -79,6 +81,11 @@ TITLES = frozenset(
 )
 
 
-def grammar_of(words: Sequence[str]) -> Grammar:
-    """The grammar that knows most of these lower-case words: `die` and `a` mean many things."""
-    return max(_GRAMMARS, key=lambda grammar: len(grammar.leaning.intersection(words)))
+_KNOWN = frozenset().union(*(grammar.leaning for grammar in _GRAMMARS))
+
+
+def grammar_of(text: str) -> Grammar:
+    """The grammar that knows most of the words in `text`: `die` and `a` mean many things."""
+    words = _KNOWN.intersection(text.lower().split())
+    votes = [len(words & grammar.leaning) for grammar in _GRAMMARS]
+    return _GRAMMARS[votes.index(max(votes))]

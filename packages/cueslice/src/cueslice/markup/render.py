@@ -21,12 +21,15 @@ class Renderer:
     def __init__(self, flow: Flow, dialect: Dialect) -> None:
         self._flow = flow
         self._dialect = dialect
+        self._plain = isinstance(flow.sources, str) and not _EMBEDDING.search(flow.text)
         self._next_tag = 0
         self._open: list[Token] = []
         self._overrides = Overrides(override_blocks(flow.tags))
         self._embeddings = ""
 
     def piece(self, lines: Sequence[Span], times: Span) -> str:
+        if self._plain:
+            return self._dialect.newline.join([self._flow.text[a:b] for a, b in lines])
         first_tag = self._next_tag
         reopened = self._reopening(lines[0][0])
         running = self._overrides.running()
@@ -91,7 +94,7 @@ class Renderer:
         """A line break ends every bidirectional embedding, so a new line has to reopen them."""
         line_starts = self._flow.line_starts
         old_line = bisect_left(line_starts, start)
-        if line_starts[old_line : old_line + 1] == [start]:
+        if start in line_starts[old_line : old_line + 1]:
             self._embeddings = ""
         reopened = self._embeddings
         last_line = bisect_left(line_starts, stop)

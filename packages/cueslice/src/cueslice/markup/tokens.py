@@ -49,9 +49,15 @@ class Dialect:
 
     def visible(self, payload: str) -> str:
         """The text that a viewer sees, with a line feed at each line break."""
-        if not _MARKUP_START.search(payload):
-            return payload
+        plain = payload.replace(self.newline, "\n")
+        if is_plain(plain):
+            return plain
         return "".join([token.shown for token in self.tokens(payload)])
+
+
+def is_plain(payload: str) -> bool:
+    """Whether `payload` is free of markup in every dialect."""
+    return not ("<" in payload or "&" in payload or "{" in payload or "\\" in payload)
 
 
 def time_of(timestamp: Token) -> int:
@@ -98,7 +104,6 @@ _READERS: dict[str, Callable[[str], Token]] = {
     "brace": lambda raw: _group(raw, raw[1]),
 }
 
-_MARKUP_START = re.compile(r"[<&{\\]")
 _TAG = re.compile(r"<[^<>]*>")
 _ANNOTATION = re.compile(r"<r[tp](?:[.\s][^<>]*)?>.*?(?:</r[tp]>|\Z)", re.DOTALL)
 _TIMESTAMP = re.compile(f"<{WEBVTT_TIME}>")

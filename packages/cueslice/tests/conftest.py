@@ -1,0 +1,9 @@
+from hypothesis import HealthCheck, settings
+
+_SHARED = {"database": None, "deadline": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", max_examples=250, derandomize=True, **_SHARED)
+settings.register_profile("long", max_examples=10_000, **_SHARED)
+
+
+def pytest_configure(config):
+    settings.load_profile(config.getoption("--hypothesis-profile") or "quick")

@@ -1,0 +1,74 @@
+"""What callers rely on. A failure here is a breaking change, unless something was only added."""
+
+import dataclasses
+import inspect
+import pickle
+import re
+from importlib.resources import files
+
+import pytest
+from support import LONG, srt
+
+import cueslice
+from cueslice.causes import Cause
+from cueslice.cli import main
+
+
+def test_names_and_parameters():
+    def parameters(name):
+        value = getattr(cueslice, name)
+        if not (inspect.isfunction(value) or dataclasses.is_dataclass(value)):
+            return None
+        found = inspect.signature(value).parameters.values()
+        return " ".join("*" * (each.kind is each.KEYWORD_ONLY) + each.name for each in found)
+
+    assert {name: parameters(name) for name in cueslice.__all__} == {
+        "split_cue": "cue parts",
+        "split_text": "text limits",
+        "check_text": "text limits",
+        "split_file": "source output limits *encoding",
+        "check_file": "source limits *encoding",
+        "Limits": "*max_chars *max_lines *max_duration *min_duration *min_gap *max_cps *half_width",
+        "Report": "cues split rewrapped problems",
+        "Problem": "line rule message cause",
+        "PRESETS": None,
+        "CuesliceError": None,
+    }
+
+
+def test_defaults_and_presets():
+    assert dataclasses.astuple(cueslice.Limits()) == (42, 2, None, 0, 0, None, False)
+    assert {name: dataclasses.astuple(each) for name, each in cueslice.PRESETS.items()} == {
+        "latin": (42, 2, 7, 0.833, 0.083, 20, False),
+        "broadcast": (37, 2, 7, 0.833, 0.083, 17, False),
+        "japanese": (13, 2, 7, 0.833, 0.083, 4, True),
+        "chinese": (16, 2, 7, 0.833, 0.083, 9, True),
+        "korean": (16, 2, 7, 0.833, 0.083, 12, True),
+    }
+
+
+def test_causes():
+    assert " ".join(cause.code for cause in Cause) == (
+        "karaoke drawing animation rolling bilingual metadata markup timestamps overlap "
+        "too-short too-few-words unbreakable"
+    )
+
+
+def test_flags(capsys):
+    with pytest.raises(SystemExit):
+        main(["--help"])
+    flags = set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", capsys.readouterr().out))
+    assert " ".join(sorted(flags)) == (
+        "--check --completion --encoding --half-width --help --in-place --max-chars --max-cps "
+        "--max-duration --max-lines --min-duration --min-gap --no-half-width --output --preset "
+        "--quiet --version -h -o -q"
+    )
+
+
+def test_results_can_cross_processes():
+    values = cueslice.check_text(srt(LONG)), cueslice.PRESETS["latin"]
+    assert pickle.loads(pickle.dumps(values)) == values
+
+
+def test_the_package_is_marked_as_typed():
+    assert files("cueslice").joinpath("py.typed").is_file()
