@@ -1,0 +1,59 @@
+"""List, check and renumber the footnotes and endnotes of Word documents.
+
+These names are the whole public API; every submodule is private.
+"""
+
+from docnotes.api.authoring import Note, add_note, get_notes, remove_note
+from docnotes.api.editing import convert, renumber, renumber_chain
+from docnotes.api.inspecting import check, diff, read
+from docnotes.errors import (
+    DocnotesError,
+    InputError,
+    LimitError,
+    OptionError,
+    OutputError,
+    RefusedError,
+)
+from docnotes.numbering.engine import number_sections
+from docnotes.results import (
+    Change,
+    Changes,
+    Difference,
+    Finding,
+    Listing,
+    MarkChange,
+    Numbering,
+    Reference,
+    Section,
+)
+from docnotes.version import __version__
+
+__all__ = [
+    "Change",
+    "Changes",
+    "Difference",
+    "DocnotesError",
+    "Finding",
+    "InputError",
+    "LimitError",
+    "Listing",
+    "MarkChange",
+    "Note",
+    "Numbering",
+    "OptionError",
+    "OutputError",
+    "Reference",
+    "RefusedError",
+    "Section",
+    "__version__",
+    "add_note",
+    "check",
+    "convert",
+    "diff",
+    "get_notes",
+    "number_sections",
+    "read",
+    "remove_note",
+    "renumber",
+    "renumber_chain",
+]

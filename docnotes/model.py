@@ -75,6 +75,11 @@ class Anchor(NamedTuple):
         return bool(self.custom and self.custom.isprintable())
 
     @property
+    def has_symbol_mark(self) -> bool:
+        """Such as an author's *: it stands outside the series of notes."""
+        return self.custom is not None and not any(map(str.isalnum, self.custom))
+
+    @property
     def typed_number(self) -> str | None:
         return self.lead + self.custom if self.custom and self.custom.isdecimal() else None
 

@@ -8,8 +8,9 @@ PIN_PREFIX = "_DocnotesPin"
 _PIN = re.compile(rf"{PIN_PREFIX}1_([fe])_([or])(\d{{1,9}})_\d+", re.IGNORECASE)
 
 
-def pin_name(kind: Kind, rule: Rule, serial: int) -> str:
-    return f"{PIN_PREFIX}1_{kind[0]}_{'r' if rule.restart == 'section' else 'o'}{rule.start}_{serial}"
+def pin_name(kind: Kind, rule: Rule) -> str:
+    """The name without the serial number that makes it unique."""
+    return f"{PIN_PREFIX}1_{kind[0]}_{'r' if rule.restart == 'section' else 'o'}{rule.start}_"
 
 
 def parse_pin(name: str) -> tuple[Kind, str, int] | None:

@@ -92,6 +92,7 @@ class Changes(list[Change]):
 
     def __init__(self, changes: Iterable[Change] = ()) -> None:
         super().__init__(changes)
+        self.advice: list[str] = []
         self.warnings: list[str] = []
         self.marks: list[MarkChange] = []
         self.chapters: list[str] = []

@@ -1,6 +1,8 @@
 """Small helpers for the sentences that users read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
+
+from docnotes.errors import OptionError
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -17,12 +19,15 @@ def quoted(text: str, most: int = 60) -> str:
     return f"“{text if len(text) <= most else text[: most - 1].rstrip() + '…'}”"
 
 
-def suggestion(typed: str, known: Iterable[str]) -> str:
-    """The end of a sentence about a mistyped name."""
+def choice(what: str, value: object, known: Collection[str]) -> str:
+    """The value if it is known, else an error that suggests what was meant."""
+    if isinstance(value, str) and value in known:
+        return value
     from difflib import get_close_matches
 
     by_folded = {name.casefold(): name for name in known}
-    close = get_close_matches(typed.casefold(), by_folded, n=1)
+    close = get_close_matches(str(value).casefold(), by_folded, n=1)
+    hint = f"choose from {listed(list(known), 12)}"
     if close:
-        return f"did you mean {by_folded[close[0]]!r}?"
-    return f"choose from {listed(list(by_folded.values()), 12)}"
+        hint = f"did you mean {by_folded[close[0]]!r}?"
+    raise OptionError(f"unknown {what} {value!r}; {hint}")

@@ -64,3 +64,13 @@ def run_openers(carrying: Sequence[bool]) -> list[int]:
     for index, carry in enumerate(carrying):
         openers.append(openers[-1] if carry and openers else index)
     return openers
+
+
+def describe_opener(rules: Sequence[Rule], counts: Sequence[int], section: int) -> str:
+    """The restart or start value that later sections go on from, as a noun phrase."""
+    rule = rules[section]
+    what = "restart" if rule.restart == "section" else f"start at {rule.start}"
+    if rule.restart == "never" and rule.start == 1:
+        what = "count"
+    empty = "" if counts[section] else " (which has no notes)"
+    return f"the {what} in section {section + 1}{empty}"

@@ -72,7 +72,9 @@ class FlatPackage(StoredPackage):
             etree.SubElement(types, f"{{{CONTENT_TYPES}}}Override", override)
             encoded = self._holders[part_key(part)].findtext(f"{_PKG}binaryData")
             try:
-                data = serialise(self.xml(part)) if encoded is None else binascii.a2b_base64(encoded)
+                data = (
+                    serialise(self.xml(part)) if encoded is None else binascii.a2b_base64(encoded)
+                )
             except ValueError:
                 raise InputError(f"{self.name}: damaged: {part} is not valid base64") from None
             members.append(deflated(part, data))

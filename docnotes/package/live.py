@@ -1,6 +1,7 @@
 """A python-docx Document, read and edited where it stands."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from docx.opc.package import OpcPackage
 from docx.opc.packuri import PackURI
@@ -18,8 +19,10 @@ class LivePackage(Package):
         self.name = "<Document>"
         self._limits = limits
         assert main.package is not None
-        self._package = main.package
-        self._parts = {part.partname.lstrip("/"): part for part in self._package.iter_parts()}
+        self._package: Any = main.package  # python-docx's own hints for it do not resolve.
+        self._parts: dict[str, Part] = {
+            part.partname.lstrip("/"): part for part in self._package.iter_parts()
+        }
         self._parsed: dict[str, Element] = {}
 
     def parts(self) -> list[str]:
@@ -34,7 +37,8 @@ class LivePackage(Package):
     def xml(self, part: str) -> Element:
         held = self._parts[part]
         if isinstance(held, XmlPart):
-            return held.element
+            root: Element = held.element
+            return root
         if part not in self._parsed:
             parse(held.blob, self.name, part, self._limits.depth)  # For its checks.
             self._parsed[part] = parse_xml(held.blob)
@@ -83,4 +87,5 @@ class LivePackage(Package):
             self._source(part).rels.pop(relationship_id, None)
 
     def _source(self, part: str) -> Part | OpcPackage:
-        return self._package if part == ROOT else self._parts[part]
+        source: Part | OpcPackage = self._package if part == ROOT else self._parts[part]
+        return source

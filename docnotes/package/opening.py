@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, TypeAlias, TypeGuard, Union
+from typing import IO, TYPE_CHECKING, Any, TypeAlias, TypeGuard, Union
 
 from docnotes.errors import InputError
 from docnotes.package.base import Package
@@ -21,6 +21,7 @@ Source: TypeAlias = Union[str, "os.PathLike[str]", bytes, IO[bytes], "Document"]
 
 _OLE_SIGNATURE = bytes.fromhex("D0CF11E0")
 _SAVE_AS_DOCX = "open it in Word and save it as .docx"
+_last_package: list[StoredPackage | None] = []
 
 
 def is_document(source: object) -> "TypeGuard[Document]":
@@ -50,7 +51,15 @@ def open_stored(source: Source, limits: Limits) -> Iterator[StoredPackage]:
     """A package whose edits leave the source as it is."""
     name, file = _open_file(source)
     with file:
-        yield _recognise(name, file, limits)
+        package = _recognise(name, file, limits)
+        if _last_package:
+            _last_package[0] = package
+        yield package
+
+
+def keep_last_package() -> None:
+    """For a process that ends without freeing anything: hold on to the newest package's trees."""
+    _last_package[:] = [None]
 
 
 def _open_file(source: Source) -> tuple[str, IO[bytes]]:
@@ -62,6 +71,10 @@ def _open_file(source: Source) -> tuple[str, IO[bytes]]:
         saved = io.BytesIO()
         source.save(saved)
         return "<Document>", saved
+    return _read_stream(source)
+
+
+def _read_stream(source: Any) -> tuple[str, IO[bytes]]:
     name = getattr(source, "name", None)
     name = name if isinstance(name, str) else "<file>"
     if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
@@ -69,7 +82,7 @@ def _open_file(source: Source) -> tuple[str, IO[bytes]]:
     try:
         # Like zipfile, take the whole file, wherever the caller's last write left it.
         if hasattr(source, "seekable") and source.seekable():
-            source.seek(0)  # type: ignore[union-attr]
+            source.seek(0)
         return name, io.BytesIO(source.read())
     except (OSError, ValueError) as error:
         raise InputError(f"{name}: cannot be read: {error}") from None
@@ -120,7 +133,9 @@ def _ole_cause(file: IO[bytes]) -> str:
     is_doc = False
     # Directory entries are 128 bytes and aligned, so no name spans two chunks.
     while chunk := file.read(1 << 20):
-        if any(name.encode("utf-16-le") in chunk for name in ("EncryptedPackage", "EncryptionInfo")):
+        if any(
+            name.encode("utf-16-le") in chunk for name in ("EncryptedPackage", "EncryptionInfo")
+        ):
             return "encrypted; open it in Word and save a copy without the password"
         is_doc = is_doc or "WordDocument".encode("utf-16-le") in chunk
     if is_doc:

@@ -93,7 +93,7 @@ class ZipPackage(StoredPackage):
         for info in self._archive.infos:
             key = part_key(info.filename)
             if key in self._names:
-                members.append(packed.pop(key, None) or self._archive.copy(info))
+                members.append(packed.pop(key) if key in packed else self._archive.copy(info))
         write_archive([*members, *packed.values()], out, self.name)
 
     def _pack(self, key: str) -> Member:

@@ -1,6 +1,5 @@
 """The body's headings, and where its pages are likely to start."""
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
@@ -92,7 +91,3 @@ def read_page_starts(
 def first_unseen(scan: Scan, w: Vocabulary) -> int | None:
     unseen = (w.altChunk, w.subDoc)
     return next((offset for offset, element in scan.layout if element.tag in unseen), None)
-
-
-def paragraph_node(scan: Scan, offset: int) -> Element:
-    return scan.paragraph_nodes[bisect_right(scan.paragraphs, offset) - 1]

@@ -37,7 +37,10 @@ def find_parts(package: Package) -> Parts:
     if not package.has(main):
         raise InputError(f"{package.name}: damaged: its main part, {main}, is missing")
     main_type = package.content_type(main) or ""
-    for marks, name in ((("spreadsheetml", "excel"), "a workbook"), (("presentationml",), "slides")):
+    for marks, name in (
+        (("spreadsheetml", "excel"), "a workbook"),
+        (("presentationml",), "slides"),
+    ):
         if any(mark in main_type for mark in marks):
             raise InputError(f"{package.name}: not a Word document but {name}")
 
@@ -77,7 +80,9 @@ def _link(
             # The glossary has notes parts of its own, in another folder.
             if posixpath.dirname(part).lower() != folder.lower() or part_key(part) in reached:
                 continue
-            if part_key(part) == part_key(usual) or package.content_type(part) == content_type(role):
+            if part_key(part) == part_key(usual) or package.content_type(part) == content_type(
+                role
+            ):
                 taken.add(part_key(part))
                 return PartLink(part, exists=True, linked=False)
     number = 1

@@ -88,6 +88,19 @@ class Scanner:
         self._tags = [w.t, w.p, *self._handlers]
         self._reset(None)
 
+    def _reset(self, sources: list[tuple[int, str, Element]] | None) -> None:
+        self._found = Scan()
+        self._sources = sources
+        self._pieces: list[str] = []
+        self._offset = self._deleted = self._inserted = 0
+        self._removed = False
+        self._shown = True
+        self._anchor: int | None = None
+        self._open: list[tuple[Element, Callable[[], None]]] = []
+        self._open_fields: list[FieldNodes] = []
+        self._open_bookmarks: dict[str | None, int] = {}
+        self._waiting: deque[tuple[Element, int, bool, int, int]] = deque()
+
     def scan(self, root: Element) -> Scan:
         self._reset(None)
         self._walk(root)
@@ -112,19 +125,6 @@ class Scanner:
         self._offset = -1  # The line end that comes before each paragraph.
         self._walk(paragraph)
         return sources
-
-    def _reset(self, sources: list[tuple[int, str, Element]] | None) -> None:
-        self._found = Scan()
-        self._sources = sources
-        self._pieces: list[str] = []
-        self._offset = self._deleted = self._inserted = 0
-        self._removed = False
-        self._shown = True
-        self._anchor: int | None = None
-        self._open: list[tuple[Element, Callable[[], None]]] = []
-        self._open_fields: list[FieldNodes] = []
-        self._open_bookmarks: dict[str | None, int] = {}
-        self._waiting: deque[tuple[Element, int, bool, int, int]] = deque()
 
     def _make_handlers(self, body: bool) -> dict[str, Callable[[Element], None]]:
         w = self._w
@@ -192,7 +192,7 @@ class Scanner:
     def _close_containers(self, element: Element) -> None:
         while self._open:
             container, close = self._open[-1]
-            if container in element.iterancestors(container.tag):
+            if container in element.iterancestors(str(container.tag)):
                 return
             self._open.pop()
             close()
@@ -248,7 +248,9 @@ class Scanner:
             if custom.isdecimal() and self._pieces and self._pieces[-1][-1].isdecimal():
                 lead = superscript_digits_before(element, w, self._styles)
         note_id = integer(element.get(w.id))
-        anchor = Anchor(kind, note_id, self._offset, custom, lead, self._removed, self._inserted > 0)
+        anchor = Anchor(
+            kind, note_id, self._offset, custom, lead, self._removed, self._inserted > 0
+        )
         self._found.anchors.append(anchor)
         self._found.anchor_nodes.append(element)
         self._put(REFERENCE, element)

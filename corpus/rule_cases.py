@@ -1,0 +1,111 @@
+"""For each rule of `check`: a document that triggers it, and a near miss that does not."""
+
+from corpus import builder as b
+from corpus.builder import RESTART, bookmark, cites, document, heading, note, noteref, notes, p, ref
+
+HOUSE_STYLE = {
+    "house-kind": 'kind = "endnote"',
+    "house-restart": 'restart = "chapter"',
+    "house-format": 'number-format = "lowerLetter"',
+    "pending-revision": 'pending-revisions = "forbid"',
+    "reference-punctuation": 'reference-position = "after-punctuation"',
+}
+
+
+def rule_cases() -> dict[str, tuple[bytes, bytes]]:
+    marked = p("Claim.", ref(1), " Another.", bookmark("_Ref1", ref(2)))
+    twice = p("Claim.", bookmark("_Ref1", ref(1)), " Another.", bookmark("_Ref1", ref(2), number=7))
+    one, two = [heading("One"), cites(1, 2)], [heading("Two"), cites(3)]
+
+    def citing(text: str) -> bytes:
+        sources = ("Harbour Board, Annual Report (1901).", "Vestry Minutes (1703).", text)
+        return document(cites(1, 2, 3), footnotes=notes(*sources))
+
+    return {
+        "missing-note": (
+            document(cites(1, 2), footnotes=notes("Only one.")),
+            document(cites(1, 2), footnotes=notes("One.", "The missing note was found.")),
+        ),
+        "orphan-note": (
+            document(cites(1, 3), footnotes=notes("One.", "Two.", "Three.")),
+            document(cites(1), p(b.tracked("del", ref(2))), cites(3)),
+        ),
+        "duplicate-note-id": (
+            document(cites(1), b.section(), cites(1), footnotes=[note(1, "A."), note(1, "B.")]),
+            document(cites(1), cites(1, kind="endnote")),
+        ),
+        "repeated-reference": (
+            document(cites(1, 2, 1)),
+            document(marked, p(b.alternatives(ref(3), ref(3)), noteref("_Ref1", "2"))),
+        ),
+        "missing-separator": (
+            document(cites(1), stored_separators=()),
+            document(cites(1), listed_separators=()),
+        ),
+        "id-out-of-range": (document(cites(1, 32768)), document(cites(1, 32767))),
+        "misplaced-reference": (
+            document(cites(1), p(b.text_box(cites(2)))),
+            document(cites(1), b.table([cites(2)]), p(b.text_box(p("No note here.")))),
+        ),
+        "broken-cross-reference": (
+            document(p(bookmark("_Ref1", "Claim."), ref(1), " See note ", noteref("_Ref1", "1"))),
+            document(marked, p("See note ", noteref("_REF1", "2"))),
+        ),
+        "stale-cross-reference": (
+            document(marked, p("See note ", noteref("_Ref1", "1"))),
+            document(marked, p("See note ", b.field(r"NOTEREF _Ref1 \p", "2 above"))),
+        ),
+        "citation-out-of-range": (citing("Supra note 99."), citing("Report 1997: 61, n. 99.")),
+        "ids-out-of-order": (document(cites(3, 1, 2)), document(cites(2, 5, 9))),
+        "numbering-jump": (
+            document(cites(1, 2), b.section(), cites(3), b.section(RESTART), cites(4, 5)),
+            document(cites(1, 2), b.section(RESTART), cites(3, 4)),
+        ),
+        "typed-mark": (
+            document(p("Claim.", ref(1, custom="12")), footnotes=[note(1, "Text.", mark="12")]),
+            document(p("Claim.", ref(1, custom="*")), footnotes=[note(1, "Text.", mark="*")]),
+        ),
+        "note-mark": (
+            document(cites(1), footnotes=[note(1, "No mark.", mark="")]),
+            document(cites(1), footnotes=[note(1, "One mark.", more=p("Two paragraphs."))]),
+        ),
+        "empty-note": (
+            document(cites(1), footnotes=notes(" ")),
+            document(cites(1), footnotes=[note(1, more=b.table([p("In a table.")]) + p())]),
+        ),
+        "duplicate-bookmark": (
+            document(twice, p("See note ", noteref("_Ref1", "2"))),
+            document(twice),
+        ),
+        "ignored-setting": (
+            document(cites(1), b.section(), cites(2), settings=RESTART),
+            document(cites(1), b.section(RESTART), cites(2), settings=RESTART),
+        ),
+        "restart-without-sections": (
+            document(*one, *two, last=RESTART),
+            document(*one, b.section(RESTART), *two, last=RESTART),
+        ),
+        "uncertain-numbering": (
+            document(cites(1), last=b.PER_PAGE),
+            document(p("No notes."), b.section(b.PER_PAGE), cites(1)),
+        ),
+        "stale-citation": (citing("Vestry, supra note 1."), citing("Vestry, supra note 2.")),
+        "house-kind": (
+            document(cites(1)),
+            document(
+                p("Title", ref(1, custom="*")),
+                cites(1, kind="endnote"),
+                footnotes=[note(1, "Thanks.", mark="*")],
+            ),
+        ),
+        "house-restart": (document(*one, *two), document(*one, b.section(), *two, last=RESTART)),
+        "house-format": (document(cites(1)), document(cites(1), last=b.rule(form="lowerLetter"))),
+        "pending-revision": (
+            document(p("Claim.", b.tracked("ins", ref(1)))),
+            document(p(b.tracked("ins", "Claim."), ref(1))),
+        ),
+        "reference-punctuation": (
+            document(p("Claim", ref(1), ".")),
+            document(p("Claim.", ref(1), ",", ref(2), " Another.")),
+        ),
+    }

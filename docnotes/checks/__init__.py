@@ -1,0 +1,1 @@
+"""From an analysed manuscript to findings. Pure: a module for each family of rules."""

@@ -1,0 +1,217 @@
+"""Every rule, once. `docnotes rules` and docs/rules.md both come from here. Names are stable."""
+
+from typing import NamedTuple
+
+from docnotes.results import Severity
+
+RUN_RENUMBER = "Run `docnotes renumber`."
+
+
+class Rule(NamedTuple):
+    name: str
+    severity: Severity
+    summary: str
+    why: str
+    fix: str
+    """What to do where `renumber` does not mend it."""
+    mended: str = "No."
+    setting: str | None = None
+    """The house-style key that turns it on."""
+
+
+_RULES = (
+    Rule(
+        "missing-note",
+        "error",
+        "A reference has no note, or only the stand-in `[missing note]`.",
+        "The file is not valid, and LibreOffice shifts the texts of all later notes.",
+        "Type the lost note's text, or delete its reference.",
+        "It reconnects a notes part that lost its link. For a lost note it writes the stand-in.",
+    ),
+    Rule(
+        "orphan-note",
+        "error",
+        "A note has no reference.",
+        "Word hides it, but it ships in the file, and LibreOffice shows it as the next note.",
+        "Restore its reference, or remove it with `docnotes renumber --drop-orphans`.",
+        "Only with `--drop-orphans`.",
+    ),
+    Rule(
+        "duplicate-note-id",
+        "error",
+        "Several notes share an id, usually after a merge.",
+        "Word offers to repair the file or shows the wrong text.",
+        "Delete the notes that do not belong, or merge the chapters again.",
+        "Yes, where notes and references pair up one by one or by section.",
+    ),
+    Rule(
+        "repeated-reference",
+        "error",
+        "One note has several references.",
+        "Word reports the file as corrupt, and its repair leaves an empty note.",
+        "Replace each repeat with a cross-reference.",
+        "Yes: with a NOTEREF field, or a copy of the note in another section.",
+    ),
+    Rule(
+        "missing-separator",
+        "error",
+        "The settings list a separator that the notes part lacks.",
+        "Word says that the notes are missing or corrupt.",
+        "Restore the separator.",
+        "Yes.",
+    ),
+    Rule(
+        "id-out-of-range",
+        "error",
+        "A note's id is above 32767, or is no number.",
+        "Word refuses the file.",
+        "Split the document: one file holds at most 32,767 notes of a kind.",
+        "Yes, unless there are more notes than ids.",
+    ),
+    Rule(
+        "misplaced-reference",
+        "error",
+        "A reference is in a note, header, footer, comment or text box.",
+        "Word does not number it, and LibreOffice loses notes or refuses the file.",
+        "Move it into the main text, or replace it with a cross-reference.",
+    ),
+    Rule(
+        "broken-cross-reference",
+        "error",
+        "A NOTEREF field names a bookmark that is missing or holds no note reference.",
+        "Word prints an error text there when fields are updated.",
+        "Insert the cross-reference again.",
+    ),
+    Rule(
+        "stale-cross-reference",
+        "error",
+        "A NOTEREF field shows another mark than its note has.",
+        "Word shows the stored number until someone updates the field.",
+        "Unlock the field (Ctrl+Shift+F11) and update it (F9).",
+        "Yes, unless the field is locked.",
+    ),
+    Rule(
+        "citation-out-of-range",
+        "error",
+        'A typed reference such as "supra note 99" names no note.',
+        "The reader finds nothing. It is only a warning where the words may mean something else.",
+        "Correct the number; if an older version was right, use `docnotes renumber --since`.",
+    ),
+    Rule(
+        "ids-out-of-order",
+        "warning",
+        "Note ids do not ascend in reading order.",
+        "Word copes, but LibreOffice puts the wrong text under each number without a warning.",
+        "Give the notes ids in reading order.",
+        "Yes.",
+    ),
+    Rule(
+        "numbering-jump",
+        "warning",
+        "Word's marks do not go on from the section before.",
+        "A continuing section counts every earlier note, whatever restarted in between.",
+        "Remove the restart, or state where the section starts.",
+        "Yes: it pins the section.",
+    ),
+    Rule(
+        "typed-mark",
+        "warning",
+        "A note's number is typed, as a custom mark.",
+        "It looks automatic, but takes no number and never changes.",
+        "Run `docnotes renumber --make-automatic`.",
+        "Only with `--make-automatic`.",
+    ),
+    Rule(
+        "note-mark",
+        "warning",
+        "The mark inside a note is missing or doubled.",
+        "The note is printed with no number, or with two.",
+        "Delete what is typed at the head of the note and run `docnotes renumber`, or retype it.",
+        "Yes, unless the note opens with something that may be a typed mark.",
+    ),
+    Rule(
+        "empty-note",
+        "warning",
+        "A note holds nothing.",
+        "A number is printed with nothing after it.",
+        "Write the note, or delete its reference.",
+    ),
+    Rule(
+        "duplicate-bookmark",
+        "warning",
+        "A NOTEREF field names a bookmark that exists more than once, usually after a merge.",
+        "Word keeps one of them, so the field can point into the wrong chapter.",
+        "Insert these cross-references again.",
+    ),
+    Rule(
+        "ignored-setting",
+        "warning",
+        "A numbering rule is in settings.xml but in no section.",
+        "Word reads these rules from the sections alone, so it has no effect.",
+        "If it is wanted, apply it with `docnotes renumber` and a rule option.",
+    ),
+    Rule(
+        "restart-without-sections",
+        "warning",
+        "One restarting section holds several chapters.",
+        "Notes restart at section breaks, not at headings.",
+        "Run `docnotes renumber --restart chapter`.",
+        "Only with `--restart chapter`.",
+    ),
+    Rule(
+        "uncertain-numbering",
+        "warning",
+        "Some marks cannot be known from the file.",
+        "They depend on page layout, imported content or an unknown format.",
+        "Check these marks, and references to them, in Word.",
+    ),
+    Rule(
+        "stale-citation",
+        "warning",
+        "A typed reference seems to point at the wrong note.",
+        'A "supra" points forward, an "infra" back, a note cites itself, or the name is elsewhere.',
+        "Correct the number; if an older version was right, use `docnotes renumber --since`.",
+    ),
+    Rule(
+        "house-kind",
+        "warning",
+        "Notes are not of the required kind. Those marked with a symbol are exempt.",
+        "The press asks for footnotes only, or for endnotes only.",
+        "Run `docnotes convert`.",
+        setting="kind",
+    ),
+    Rule(
+        "house-restart",
+        "warning",
+        "Notes do not restart where required.",
+        "The press asks for one sequence, or one for each section, chapter or page.",
+        "Run `docnotes renumber --restart`.",
+        setting="restart",
+    ),
+    Rule(
+        "house-format",
+        "warning",
+        "Notes are not in the required number format.",
+        "The press asks for one format.",
+        "Run `docnotes renumber --number-format`.",
+        setting="number-format",
+    ),
+    Rule(
+        "pending-revision",
+        "warning",
+        "A note or its reference has a tracked change.",
+        "A deleted reference keeps its number until the change is accepted.",
+        "Accept or reject the change.",
+        setting="pending-revisions",
+    ),
+    Rule(
+        "reference-punctuation",
+        "warning",
+        "A reference is on the wrong side of a punctuation mark.",
+        "English presses put it after the punctuation, and French ones before.",
+        "Move the reference.",
+        setting="reference-position",
+    ),
+)
+
+RULES = {rule.name: rule for rule in _RULES}

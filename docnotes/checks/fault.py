@@ -1,0 +1,21 @@
+"""What a rule reports, before settings give it a severity."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from docnotes.numbering.analysis import Analysis, Place
+from docnotes.wording import listed
+
+
+class Fault(NamedTuple):
+    rule: str
+    message: str
+    place: Place
+    mendable: bool = False
+    fix: str | None = None
+    doubtful: bool = False
+    """Never more than a warning."""
+
+
+def marks_of(analysis: Analysis, references: Sequence[int]) -> str:
+    return listed([analysis.references[at].lead + analysis.marks.shown[at] for at in references])

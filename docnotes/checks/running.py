@@ -1,0 +1,52 @@
+"""Running the rules that the settings select."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
+
+from docnotes.checks import (
+    contents,
+    cross_references,
+    house_style,
+    sequence,
+    structure,
+    typed_references,
+)
+from docnotes.checks.catalogue import RULES, RUN_RENUMBER
+from docnotes.citations.patterns import Pattern
+from docnotes.numbering.analysis import Analysis
+from docnotes.numbering.upkeep import obstacle
+from docnotes.results import Finding, Severity
+
+_CITATION_RULES = {"citation-out-of-range", "stale-citation"}
+
+
+def find(
+    analysis: Analysis,
+    severities: Mapping[str, Severity],
+    style: Mapping[str, str],
+    patterns: Sequence[Pattern],
+) -> list[Finding]:
+    """Errors first, then by rule, each in reading order."""
+    faults = chain(
+        structure.faults(analysis),
+        contents.faults(analysis),
+        sequence.faults(analysis),
+        cross_references.faults(analysis),
+        typed_references.faults(analysis, patterns) if _CITATION_RULES & set(severities) else (),
+        house_style.faults(analysis, style),
+    )
+    refused = obstacle(analysis) is not None
+    findings = []
+    for fault in faults:
+        if fault.rule not in severities:
+            continue
+        place, mendable = fault.place, fault.mendable and not refused
+        fix = fault.fix or (RUN_RENUMBER if mendable else RULES[fault.rule].fix)
+        if fault.mendable and refused and fault.rule != "id-out-of-range":
+            fix = "Mend the ids first; then run `docnotes renumber`."
+        severity = "warning" if fault.doubtful else severities[fault.rule]
+        findings.append(
+            Finding(fault.rule, severity, fault.message, mendable, fix, str(place), *place[1:])
+        )
+    order = {name: position for position, name in enumerate(RULES)}
+    return sorted(findings, key=lambda finding: (finding.severity, order[finding.rule]))

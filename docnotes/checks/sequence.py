@@ -1,0 +1,86 @@
+"""Rules about restarts, start values and formats."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from docnotes.checks.fault import Fault
+from docnotes.model import KINDS, Kind, default_rule
+from docnotes.numbering.analysis import Analysis, Place
+from docnotes.numbering.chapters import chapter_at
+from docnotes.numbering.listing import uncertainties
+from docnotes.numbering.rules import describe_opener, run_openers
+from docnotes.wording import counted, listed, quoted
+
+_OPTIONS = {"restart": "--restart", "start": "--start", "number_format": "--number-format"}
+
+
+def faults(analysis: Analysis) -> Iterator[Fault]:
+    for kind in KINDS:
+        if any(analysis.marks.sequencing[kind].counts):
+            yield from _jumps(analysis, kind)
+            yield from _ignored_settings(analysis, kind)
+            yield from _chapters_in_one_section(analysis, kind)
+    for index, message in uncertainties(analysis):
+        yield Fault("uncertain-numbering", message, analysis.place_of(index))
+
+
+def _jumps(analysis: Analysis, kind: Kind) -> Iterator[Fault]:
+    marks = analysis.marks
+    sequence = marks.sequencing[kind]
+    if sequence.shown == sequence.intended:
+        return
+    openers = run_openers(sequence.carrying)
+    by_cause = defaultdict(list)
+    for index, reference in enumerate(analysis.references):
+        if reference.kind == kind and marks.shown[index] != marks.intended[index]:
+            by_cause[openers[marks.sections[index]]].append(index)
+    for opener, shifted in by_cause.items():
+        first = shifted[0]
+        cause = (
+            f"Word does not go on from {describe_opener(sequence.rules, sequence.counts, opener)}"
+        )
+        if sequence.rules[marks.sections[first]].pinned:
+            cause = "notes were added or removed since this section's start was pinned"
+        message = (
+            f"Word shows {marks.shown[first]} where {marks.intended[first]} is intended, "
+            f"and {counted(len(shifted), 'mark is', 'marks are')} shifted: {cause}"
+        )
+        fix = "Run `docnotes renumber`, or `docnotes renumber --restart never` for one sequence."
+        yield Fault("numbering-jump", message, analysis.place_of(first), True, fix)
+
+
+def _ignored_settings(analysis: Analysis, kind: Kind) -> Iterator[Fault]:
+    stated, rules = analysis.manuscript.stores[kind].settings_rule, analysis.marks.sequencing[kind]
+    ignored = [
+        f"{option} {getattr(stated, name)}"
+        for name, option in _OPTIONS.items()
+        if all(getattr(rule, name) != getattr(stated, name) for rule in rules.rules)
+        and getattr(stated, name) != getattr(default_rule(kind), name)
+    ]
+    if ignored:
+        options = " ".join(ignored)
+        message = f"the settings have a {kind} rule that no section has, so Word ignores it"
+        fix = f"If it is wanted, run `docnotes renumber --kind {kind} {options}`."
+        yield Fault("ignored-setting", message, Place("the document's settings", kind), fix=fix)
+
+
+def _chapters_in_one_section(analysis: Analysis, kind: Kind) -> Iterator[Fault]:
+    marks, chapters = analysis.marks, analysis.chapters
+    rules = marks.sequencing[kind].rules
+    firsts: dict[int, dict[int, int]] = defaultdict(dict)
+    for index, reference in enumerate(analysis.references if len(chapters) > 1 else ()):
+        section = marks.sections[index]
+        restarts = rules[section].restart == "section" and not rules[section].pinned
+        if restarts and reference.kind == kind and reference.custom is None:
+            chapter = chapter_at(chapters, reference.offset)
+            if chapter is not None:
+                firsts[section].setdefault(chapter, index)
+    for section, found in firsts.items():
+        if len(found) > 1:
+            titles = listed([quoted(chapters[chapter].title, 30) for chapter in found], 3)
+            message = (
+                f"{kind}s restart with section {section + 1}, but run on through "
+                f"its {len(found)} chapters with notes: {titles}"
+            )
+            place = analysis.place_of(list(found.values())[1])
+            yield Fault("restart-without-sections", message, place)

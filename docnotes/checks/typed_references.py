@@ -1,0 +1,134 @@
+"""Rules about typed references, with no older version to go by."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from docnotes.checks.fault import Fault
+from docnotes.citations.finder import Citation, find_citations
+from docnotes.citations.patterns import Pattern, Strength
+from docnotes.citations.resolver import Resolver, place_in_book
+from docnotes.model import Story
+from docnotes.numbering.analysis import Analysis
+from docnotes.wording import quoted
+
+_CAPITALISED = re.compile(r"\b[^\W\d_a-z][\w-]*(?:['’][^\W\d_]{2,})?")
+
+
+def faults(analysis: Analysis, patterns: Sequence[Pattern]) -> Iterator[Fault]:
+    citations = [
+        citation
+        for citation in find_citations(analysis, patterns)
+        if citation.strength > Strength.DOUBTFUL and citation.story.is_shown(citation.start)
+    ]
+    if not citations:
+        return
+    # While deletions are pending, an author may rightly have typed either view's numbers.
+    judges = [_Judge(analysis, citations)]
+    if any(reference.deleted for reference in analysis.references):
+        judges.append(_Judge(Analysis(analysis.manuscript.accepted()), citations))
+    for citation in citations:
+        verdicts = [judge.fault_of(citation) for judge in judges]
+        if all(verdicts) and verdicts[0]:
+            yield verdicts[0]
+
+
+class _Judge:
+    def __init__(self, analysis: Analysis, citations: Sequence[Citation]) -> None:
+        self._analysis, self._citations = analysis, citations
+        self._resolver = Resolver(analysis)
+
+    def fault_of(self, citation: Citation) -> Fault | None:
+        position = self._resolver.position_of(citation)
+        if position is None:
+            return None
+        certain = citation.strength == Strength.CERTAIN
+        for item in citation.items:
+            for number in item:
+                found = self._resolver.resolve(citation, number.mark)
+                if found.problem == "no-note":
+                    return self._out_of_range(citation, number.mark, certain)
+                if certain and found.target is not None:
+                    why = self._why_stale(citation, position, found.target, len(item) > 1)
+                    if why:
+                        return self._fault("stale-citation", citation, why)
+        return None
+
+    def _fault(self, rule: str, citation: Citation, why: str, doubtful: bool = False) -> Fault:
+        place = self._analysis.place_at(citation.story, citation.start)
+        return Fault(rule, f"{quoted(citation.text)} {why}", place, doubtful=doubtful)
+
+    def _out_of_range(self, citation: Citation, mark: str, certain: bool) -> Fault:
+        kinds = self._resolver.kinds_for(citation)
+        elsewhere = any((kind, mark) in self._resolver.shown.by_label for kind in kinds)
+        scope = "that chapter" if citation.chapter else "its own run of numbers"
+        why = f"names no note: {scope if elsewhere else 'the document'} has no note {mark}"
+        # A chapter file that starts at 40 can cite note 3 of the file before.
+        sequencing = self._analysis.marks.sequencing
+        in_earlier_file = mark.isdecimal() and any(
+            int(mark) < sequencing[kind].shown[0] for kind in kinds
+        )
+        doubtful = not certain or (in_earlier_file and int(mark) > 0)
+        return self._fault("citation-out-of-range", citation, why + self._hint(citation), doubtful)
+
+    def _why_stale(self, citation: Citation, position: int, target: int, is_range: bool) -> str:
+        offset = self._analysis.references[target].offset
+        in_body = citation.story is self._analysis.manuscript.body
+        hint = "" if is_range else self._hint(citation, unless=target)
+        if offset == position and not in_body:
+            return "" if is_range else f"is in that very note{hint}"
+        if citation.direction == "back" and offset > position:
+            return f"points forward{hint}"
+        # Seen from the body, a note is printed below even where its reference came earlier.
+        if citation.direction == "forward" and offset < position:
+            return f"points back{hint}" if not in_body or "infra" in citation.text.lower() else ""
+        if hint and len(citation.items) == 1:
+            return f"leads to a note that does not mention {citation.name}{hint}"
+        return ""
+
+    def _hint(self, citation: Citation, unless: int | None = None) -> str:
+        """Names the one other note that introduces the cited name."""
+        name, scheme = citation.name, self._resolver.shown
+        if not name or (unless is not None and self._mentions(unless, citation)):
+            return ""
+        notes = self._introducers.get(name.casefold(), set())
+        position = self._resolver.position_of(citation) or 0
+        references = self._analysis.references
+        nearby = {
+            note
+            for note in notes
+            if scheme.run_of(note) == scheme.run_at(references[note].kind, position)
+        }
+        if len(nearby or notes) != 1 or unless in notes:
+            return ""
+        (note,) = nearby or notes
+        place = (
+            f"note {scheme.labels[note]}" if nearby else place_in_book(self._analysis, scheme, note)
+        )
+        return f"; {name} is introduced in {place}"
+
+    def _mentions(self, note: int, citation: Citation) -> bool:
+        host = self._analysis.host_of(citation.story, citation.start)
+        return (
+            note != host and citation.name.casefold() in self._analysis.note_text(note).casefold()
+        )
+
+    @cached_property
+    def _introducers(self) -> dict[str, set[int]]:
+        """The notes that have each cited name, other than in a short citation."""
+        names = {citation.name.casefold() for citation in self._citations if citation.name}
+        short_forms: set[tuple[Story, int]] = set()
+        for citation in self._citations:
+            if citation.name:
+                start = citation.story.text.rfind(citation.name, 0, citation.start)
+                short_forms.add((citation.story, start))
+        notes = defaultdict(set)
+        for store in self._analysis.manuscript.stores.values():
+            for word in _CAPITALISED.finditer(store.story.text):
+                name = word[0].casefold()
+                if name in names and (store.story, word.start()) not in short_forms:
+                    host = self._analysis.host_of(store.story, word.start())
+                    if host is not None:
+                        notes[name].add(host)
+        return notes

@@ -1,0 +1,94 @@
+"""The numbers of a typed reference: "3", "3–5, 9", "123–25"."""
+
+import re
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+from docnotes.citations.patterns import AND_WORDS, RANGE_WORDS
+
+_SPACE = r"[^\S\n]"
+_DIGITS = re.compile(r"[0-9]{1,5}(?=ff?\b|(?![\w%]|[./:][0-9]|,[0-9]{3}\b))")
+_LETTERS = re.compile(r"[A-Za-z]{1,24}\b(?!['’])")
+_DASH = re.compile(rf"{_SPACE}?[-‐‑‒–—−]{{1,2}}{_SPACE}?")
+_RANGE_WORD = re.compile(rf"{_SPACE}+(?:{RANGE_WORDS}){_SPACE}+")
+_AND = re.compile(rf",?{_SPACE}+(?:{AND_WORDS}){_SPACE}+")
+_COMMA = re.compile(rf",{_SPACE}*")
+_LIST_GOES_ON_OR_ENDS = re.compile(
+    rf"{_SPACE}*(?:[.,;:)\]\n\x02(]|$|(?:{AND_WORDS}|above|below|supra|infra|at|for|oben|unten"
+    r"|ci-\w+|arriba|abajo|más|plus|of|in|ff?)(?!\w))"
+)
+
+
+class Number(NamedTuple):
+    start: int
+    end: int
+    typed: str
+    mark: str
+    """What it means: 125 for the "25" of 123–25."""
+
+
+Item = Sequence[Number]
+"""One number, or the two ends of a range."""
+
+
+def read_items(text: str, start: int, plural: bool, other_marks: Container[str]) -> list[Item]:
+    """The list that starts here. After a singular label, a comma leads to a page, not a note."""
+    items: list[Item] = []
+    position = start
+    while item := _read_item(text, position, plural, other_marks):
+        is_word = not item[-1].typed.isdecimal()
+        if (items or is_word) and not _is_plausible(text, item, items, plural):
+            break
+        items.append(item)
+        joint = _AND.match(text, item[-1].end) or (plural and _COMMA.match(text, item[-1].end))
+        if not joint:
+            break
+        position = joint.end()
+    return items
+
+
+def shortened(first: str, last: str, like: Number) -> str:
+    """A range's end, as short as the author wrote it where its leading digits allow."""
+    kept = len(like.typed)
+    is_short = like.typed != like.mark and last.isdecimal() and len(first) == len(last)
+    while is_short and kept < len(last) and first[:-kept] != last[:-kept]:
+        kept += 1
+    return last[-kept:] if is_short else last
+
+
+def _read_item(text: str, start: int, plural: bool, other_marks: Container[str]) -> Item | None:
+    first = _read_number(text, start, other_marks)
+    if first is None:
+        return None
+    joint = _DASH.match(text, first.end) or (plural and _RANGE_WORD.match(text, first.end))
+    last = _read_number(text, joint.end(), other_marks) if joint else None
+    if last is None or first.typed.isdecimal() != last.typed.isdecimal():
+        return [first]
+    if last.typed.isdecimal() and len(last.typed) < len(first.typed):
+        last = last._replace(mark=first.typed[: -len(last.typed)] + last.typed)
+    # "Note 3 - 12 people said so" is no range.
+    spaced = joint and joint[0] != joint[0].strip() and not plural
+    if spaced and not _LIST_GOES_ON_OR_ENDS.match(text, last.end):
+        return [first]
+    return [first, last]
+
+
+def _read_number(text: str, start: int, other_marks: Container[str]) -> Number | None:
+    found = _DIGITS.match(text, start)
+    if not found:
+        found = _LETTERS.match(text, start)
+        if not found or found[0] not in other_marks:
+            return None
+    return Number(start, found.end(), found[0], found[0])
+
+
+def _is_plausible(text: str, item: Item, earlier: Sequence[Item], plural: bool) -> bool:
+    """Tells "notes 3 and 12" from "notes 3 and 4, 12 U.S.C. § 5", and "note a" from the article."""
+    if _LIST_GOES_ON_OR_ENDS.match(text, item[-1].end):
+        return not (
+            earlier
+            and re.fullmatch(r"1[5-9]\d\d|20\d\d", item[0].typed)
+            and len(earlier[-1][-1].mark) < 4
+        )
+    following = text[item[-1].end : item[-1].end + 2].strip()
+    return plural and item[-1].typed.isdecimal() and following.islower()

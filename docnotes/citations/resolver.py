@@ -1,0 +1,157 @@
+"""Which note a typed number names. Where numbers restart, it means its own run of numbers."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from docnotes.citations.finder import Citation
+from docnotes.model import KINDS, Kind
+from docnotes.numbering.analysis import Analysis
+from docnotes.numbering.chapters import chapter_at
+from docnotes.numbering.marks import Marks, Sequencing
+
+Problem = Literal["no-note", "several", "uncertain", "two-readings", "unknown-chapter"]
+
+
+class Resolution(NamedTuple):
+    target: int | None
+    problem: Problem | None = None
+    candidates: Sequence[int] = ()
+
+
+def runs_of(sequence: Sequencing, firsts: Sequence[int]) -> list[int | None]:
+    """Each section's run. None for a section without notes that may belong to either side."""
+    runs: list[int | None] = []
+    run, last, restarted, after_page = 0, None, False, False
+    for rule, count, first in zip(sequence.rules, sequence.counts, firsts, strict=True):
+        if count:
+            per_page = rule.restart == "page"
+            run += last is not None and (first <= last or per_page or after_page)
+            last, restarted, after_page = first + count - 1, False, per_page
+        elif last is not None and rule.restart != "never":
+            restarted = True
+        runs.append(None if restarted else run)
+    return runs if run else [0] * len(runs)
+
+
+class Scheme:
+    """One reading of the marks: as shown, or as intended."""
+
+    def __init__(self, marks: Marks, intended: bool = False) -> None:
+        self.marks = marks
+        self.labels = marks.labels(marks.intended if intended else marks.shown)
+        self.runs = {
+            kind: runs_of(sequence, sequence.intended if intended else sequence.shown)
+            for kind, sequence in marks.sequencing.items()
+        }
+
+    def run_of(self, index: int) -> int | None:
+        return self.runs[self.marks.references[index].kind][self.marks.sections[index]]
+
+    def run_at(self, kind: Kind, offset: int) -> int | None:
+        return self.runs[kind][self.marks.section_at(offset)]
+
+    @cached_property
+    def by_label(self) -> dict[tuple[Kind, str], list[int]]:
+        found = defaultdict(list)
+        for index, reference in enumerate(self.marks.references):
+            if self.marks.owners[index] == index:
+                found[reference.kind, self.labels[index]].append(index)
+        return dict(found)
+
+    @cached_property
+    def by_run(self) -> dict[tuple[Kind, int | None, str], list[int]]:
+        found = defaultdict(list)
+        for (kind, label), references in self.by_label.items():
+            for index in references:
+                found[kind, self.run_of(index), label].append(index)
+        return dict(found)
+
+    @cached_property
+    def uncertain_runs(self) -> set[tuple[Kind, int | None]]:
+        return {
+            (self.marks.references[index].kind, self.run_of(index))
+            for index, certain in enumerate(self.marks.certain)
+            if not certain
+        }
+
+
+class Resolver:
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+        marks = analysis.marks
+        self.shown = Scheme(marks)
+        self._intended = None if marks.shown == marks.intended else Scheme(marks, intended=True)
+        numbered = {item.kind for item in marks.references if not item.has_symbol_mark}
+        self._kinds = [kind for kind in KINDS if kind in numbered]
+
+    def position_of(self, citation: Citation) -> int | None:
+        """Where in the body the citation is read: at its own place, or at its note's reference."""
+        story = citation.story
+        if story is self.analysis.manuscript.body:
+            return story.in_flow(citation.start)
+        host = self.analysis.host_of(story, citation.start)
+        return None if host is None else self.analysis.references[host].offset
+
+    def kinds_for(self, citation: Citation) -> Sequence[Kind]:
+        """After a conversion, "footnote 7" still means the only series that there is."""
+        return [citation.kind] if citation.kind and citation.kind in self._kinds else self._kinds
+
+    def resolve(self, citation: Citation, mark: str) -> Resolution:
+        found = self._lookup(self.shown, citation, mark)
+        if self._intended is None or found.problem not in (None, "no-note"):
+            return found
+        meant = self._lookup(self._intended, citation, mark)
+        if meant.target is not None and meant.target != found.target:
+            return Resolution(None, "two-readings", [*found.candidates, meant.target])
+        return found
+
+    def _lookup(self, scheme: Scheme, citation: Citation, mark: str) -> Resolution:
+        position = self.position_of(citation)
+        found: list[int] = []
+        problem: Problem | None = None
+        for kind in self.kinds_for(citation):
+            run = None if position is None else scheme.run_at(kind, position)
+            anywhere = scheme.by_label.get((kind, mark), [])
+            if citation.chapter is not None:
+                in_chapter = self._in_chapter(scheme, anywhere, citation.chapter)
+                found += anywhere if in_chapter is None else in_chapter
+                problem = "unknown-chapter" if in_chapter is None else problem
+            elif run is None and any(scheme.runs[kind]):
+                found += anywhere
+                problem = "several" if anywhere else problem
+            else:
+                found += scheme.by_run.get((kind, run or 0, mark), [])
+                problem = "uncertain" if (kind, run) in scheme.uncertain_runs else problem
+        if problem is None and not all(scheme.marks.certain[index] for index in found):
+            problem = "uncertain"
+        if problem is None and len(found) != 1:
+            problem = "several" if found else "no-note"
+        return Resolution(None if problem else found[0], problem, found)
+
+    def _in_chapter(self, scheme: Scheme, notes: Sequence[int], number: int) -> list[int] | None:
+        chapters = self.analysis.chapters
+        if not chapters:
+            has_run = any(number - 1 in runs and any(runs) for runs in scheme.runs.values())
+            return (
+                [note for note in notes if scheme.run_of(note) == number - 1] if has_run else None
+            )
+        named = self._chapter_positions.get(number)
+        if named is None:
+            return None
+        references = self.analysis.references
+        return [note for note in notes if chapter_at(chapters, references[note].offset) == named]
+
+    @cached_property
+    def _chapter_positions(self) -> dict[int | None, int]:
+        return {chapter.number: index for index, chapter in enumerate(self.analysis.chapters)}
+
+
+def place_in_book(analysis: Analysis, scheme: Scheme, index: int) -> str:
+    """Such as "chapter 2, note 5"."""
+    chapters = analysis.chapters
+    found = chapter_at(chapters, scheme.marks.references[index].offset)
+    several = found is not None and len(chapters) > 1
+    part = chapters[found or 0].name if several else f"section {scheme.marks.sections[index] + 1}"
+    return f"{part}, note {scheme.labels[index]}"

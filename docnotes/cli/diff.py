@@ -1,0 +1,21 @@
+import click
+
+from docnotes.api.inspecting import diff
+from docnotes.cli import options
+from docnotes.cli.streams import emit
+
+
+@click.command("diff")
+@click.argument("old", type=options.PATH)
+@click.argument("new", type=options.PATH)
+@options.formats("text", "json", "csv")
+@options.config
+@options.limit_factor
+def command(old: str, new: str, form: str, config: str | None, limit_factor: int) -> int:
+    """List the notes that differ between two versions. Exit 1 if any do."""
+    from docnotes.reports.differences import differences_csv, differences_json, differences_text
+
+    differences = diff(old, new, config=config, limit_factor=limit_factor)
+    render = {"text": differences_text, "json": differences_json, "csv": differences_csv}[form]
+    emit(render(differences))
+    return 1 if differences else 0

@@ -1,0 +1,17 @@
+import click
+
+from docnotes.cli import options
+from docnotes.cli.streams import emit
+
+
+@click.command("rules")
+@click.argument("names", nargs=-1)
+@options.formats("text", "json", "markdown")
+def command(names: tuple[str, ...], form: str) -> None:
+    """Explain the rules of `check`: all, or those named."""
+    from docnotes.checks.catalogue import RULES
+    from docnotes.reports.rules import rules_json, rules_markdown, rules_text
+    from docnotes.wording import choice
+
+    rules = [RULES[choice("rule", name, RULES)] for name in names or RULES]
+    emit({"text": rules_text, "json": rules_json, "markdown": rules_markdown}[form](rules))

@@ -1,0 +1,71 @@
+"""Judgements that `check` and `renumber` must share, so that one mends what the other promises."""
+
+import re
+from typing import Literal
+
+from docnotes.model import LARGEST_ID, OBJECT, Kind, Manuscript, readable
+from docnotes.numbering.analysis import Analysis, opens_with
+from docnotes.numbering.fields import CrossReference
+from docnotes.wording import counted
+
+MarkFault = Literal["missing", "typed", "doubled", "unclear"]
+
+
+def is_valid_id(note_id: int | None) -> bool:
+    return note_id is not None and -(2**31) <= note_id <= LARGEST_ID
+
+
+def absent_separators(manuscript: Manuscript, kind: Kind) -> list[int | None]:
+    store = manuscript.stores[kind]
+    present = {entry.id for entry in store.story.entries if entry.special}
+    return [listed for listed in store.listed_separators if listed not in present]
+
+
+def mark_fault(analysis: Analysis, index: int) -> MarkFault | None:
+    """What is wrong with the mark inside a reference's note. "typed" is its own number, typed."""
+    reference, entry = analysis.references[index], analysis.entry_of(index)
+    if entry is None or reference.deleted or (entry.marks == 1 and reference.custom is None):
+        return None
+    if entry.marks > 1:
+        return "doubled"
+    text = readable(analysis.story_of(index).text[entry.start : entry.end]).strip()
+    if not text and OBJECT not in analysis.story_of(index).text[entry.start : entry.end]:
+        return None  # Its fault is that it is empty.
+    mark = reference.lead + analysis.marks.shown[index]
+    opens_with_mark = bool(mark) and opens_with(text, mark, entry)
+    if reference.custom is None:
+        if entry.opening:
+            return "typed" if entry.opening == mark else "unclear"
+        numbered = re.match(r"\d{1,3}\t|[\[(]?\d{1,3}[.)\]]\s", text)
+        return "unclear" if numbered or (opens_with_mark and mark.isdecimal()) else "missing"
+    if entry.marks:
+        return "doubled" if opens_with_mark else None
+    if opens_with_mark or not mark:
+        return None
+    return "missing" if reference.has_text_mark and not entry.opening else "unclear"
+
+
+def stale_span(item: CrossReference, mark: str) -> tuple[int, int] | None:
+    """Where a field's stored result holds another mark than `mark`."""
+    span = item.stored_mark()
+    return span if span and item.story.text[span[0] : span[1]] != mark else None
+
+
+def obstacle(analysis: Analysis) -> str | None:
+    """Why `renumber` must refuse this manuscript, if it must."""
+    for item in analysis.pairing.shared_ids:
+        if not item.paired:
+            return (
+                f"{item.notes} {item.kind}s share id {item.id}, and "
+                f"{counted(len(item.references), 'reference')} cannot be paired with them "
+                "without a guess"
+            )
+    for kind, store in analysis.manuscript.stores.items():
+        notes = sum(not entry.special for entry in store.story.entries)
+        if notes - len(analysis.pairing.orphans[kind]) > LARGEST_ID:
+            return too_many_notes(kind, notes)
+    return None
+
+
+def too_many_notes(kind: Kind, count: int) -> str:
+    return f"{count:,} {kind}s need ids past Word's limit of {LARGEST_ID:,}; split the document"

@@ -1,0 +1,1 @@
+"""A module for each output format. In all of them, a document's text stays text."""

@@ -1,0 +1,42 @@
+"""Keeping a stranger's text from acting on a terminal, a CI log or a spreadsheet."""
+
+import re
+
+# Control characters, the overrides that reverse text on screen, and what XML cannot hold.
+_ACTIVE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+_FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")
+
+
+def one_line(text: str) -> str:
+    if text.isprintable():
+        return text
+    return _ACTIVE.sub(lambda found: " " if found[0] in "\t\n\r" else ascii(found[0])[1:-1], text)
+
+
+def log_line(text: str) -> str:
+    """CI runners obey "::name::" at the start of a line, and "##[name]" anywhere in one."""
+    text = one_line(text)
+    if "##" in text:
+        text = re.sub(r"##(vso|teamcity)?\[", r"##\1\\[", text)
+    return f"\\{text.lstrip()}" if text.lstrip().startswith("::") else text
+
+
+def cell(value: object) -> object:
+    """An apostrophe makes a spreadsheet show a formula as text."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if not isinstance(value, str):
+        return value
+    if not value.isprintable():
+        value = "\n".join(map(one_line, value.split("\n")))
+    return f"'{value}" if value.lstrip(" ").startswith(_FORMULA_STARTS) else value
+
+
+def file_name(name: str) -> str:
+    """Under a C locale, a name in another script arrives as undecoded bytes."""
+    try:
+        return name.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+    except UnicodeEncodeError:
+        return one_line(name)

@@ -1,0 +1,70 @@
+"""SARIF 2.1.0."""
+
+import json
+from collections.abc import Sequence
+from pathlib import PurePath
+from urllib.parse import quote
+
+from docnotes.checks.catalogue import RULES
+from docnotes.reports.findings import FileReport, full_message
+from docnotes.reports.safety import one_line
+from docnotes.version import __version__
+
+_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
+
+
+def findings_sarif(reports: Sequence[FileReport]) -> str:
+    rules = [
+        {
+            "id": rule.name,
+            "shortDescription": _message(rule.summary),
+            "fullDescription": _message(f"{rule.summary} {rule.why}"),
+            "help": _message(f"{rule.fix} Mended by renumber: {rule.mended}"),
+            "defaultConfiguration": {"level": rule.severity, "enabled": rule.setting is None},
+        }
+        for rule in RULES.values()
+    ]
+    indexes = {name: index for index, name in enumerate(RULES)}
+    results = [
+        {
+            "ruleId": finding.rule,
+            "ruleIndex": indexes[finding.rule],
+            "level": finding.severity,
+            "message": _message(full_message(finding)),
+            "locations": [
+                _location(report.file) | {"logicalLocations": [{"name": one_line(finding.where)}]}
+            ],
+            "properties": {"mendable": finding.mendable},
+        }
+        for report in reports
+        for finding in report.findings
+    ]
+    failures = [
+        {"level": "error", "message": _message(report.error), "locations": [_location(report.file)]}
+        for report in reports
+        if report.error is not None
+    ]
+    run = {
+        "tool": {"driver": {"name": "docnotes", "version": __version__, "rules": rules}},
+        "invocations": [
+            {"executionSuccessful": not failures, "toolExecutionNotifications": failures}
+        ],
+        "results": results,
+    }
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def _message(text: str) -> dict[str, str]:
+    """Even in plain text, {0} is a placeholder (3.11.5) and [text](target) a link (3.11.6)."""
+    return {"text": one_line(text).replace("{", "{{").replace("}", "}}").replace("](", "] (")}
+
+
+def _location(file: str) -> dict[str, object]:
+    path = PurePath(file)
+    uri = quote(path.as_posix(), safe="/:" if path.drive else "/")
+    if path.is_absolute():
+        uri = "file:///" + uri.lstrip("/")
+    # A Word file has no lines, but code-scanning services want a region.
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": 1}}}

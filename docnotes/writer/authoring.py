@@ -1,0 +1,105 @@
+"""Notes as python-docx objects."""
+
+from typing import cast
+
+from docx.opc.part import Part
+from docx.oxml.text.paragraph import CT_P
+from docx.parts.document import DocumentPart
+from docx.parts.story import StoryPart
+from docx.text.paragraph import Paragraph
+
+from docnotes.errors import OptionError
+from docnotes.model import KINDS, Kind
+from docnotes.package.limits import Limits
+from docnotes.package.live import LivePackage
+from docnotes.package.parsing import Element
+from docnotes.reader.manuscript import read_styles
+from docnotes.reader.parts import find_parts
+from docnotes.reader.vocabulary import TRANSITIONAL, enclosing, integer
+from docnotes.wording import choice
+from docnotes.writer.editing.note_styles import find_style
+from docnotes.writer.editing.schema import add
+from docnotes.writer.editing.single_notes import append_note, delete_note
+from docnotes.writer.editing.workspace import Workspace
+
+_w = TRANSITIONAL
+
+
+class LiveNote:
+    def __init__(self, main: Part, part: StoryPart, kind: Kind, element: Element) -> None:
+        self._main, self._part, self._element = main, part, element
+        self.kind = kind
+
+    @property
+    def part(self) -> StoryPart:
+        return self._part
+
+    @property
+    def id(self) -> int | None:
+        return integer(self._element.get(_w.id))
+
+    @property
+    def paragraphs(self) -> list[Paragraph]:
+        return [Paragraph(cast("CT_P", item), self) for item in self._element.iterchildren(_w.p)]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(paragraph.text for paragraph in self.paragraphs).strip()
+
+    def add_paragraph(self, text: str = "", style: str | None = None) -> Paragraph:
+        element = add(self._element, _w.p)
+        paragraph = Paragraph(cast("CT_P", element), self)
+        if style is not None:
+            paragraph.style = style
+        elif style_id := find_style(_workspace(self._main)[0], self.kind, "text"):
+            add(add(element, _w.pPr), _w.pStyle, {_w.val: style_id})
+        if text:
+            paragraph.add_run(text)
+        return paragraph
+
+    def remove(self) -> None:
+        if self._element.getparent() is None:
+            raise OptionError(f"this {self.kind} was removed already")
+        delete_note(_workspace(self._main)[0], self.kind, self._element)
+
+
+def add_to(paragraph: Paragraph, text: str, kind: Kind) -> LiveNote:
+    choice("kind", kind, KINDS)
+    main, element = paragraph.part, paragraph._p
+    in_body = isinstance(main, DocumentPart) and enclosing(element, _w.body) is not None
+    if not in_body or enclosing(element, _w.txbxContent) is not None:
+        raise OptionError("Word allows a note only in the body, not in a header, note or text box")
+    if any(ord(char) < 32 and char not in "\t\n\r" for char in text):
+        raise OptionError("the note's text holds a control character, which XML cannot store")
+    workspace, package = _workspace(main)
+    note = _live(main, package, workspace, kind, append_note(workspace, element, kind))
+    if text:
+        note.paragraphs[0].add_run(text)
+    return note
+
+
+def notes_of(main: Part) -> list[LiveNote]:
+    workspace, package = _workspace(main)
+    stored = {
+        (_w.reference(kind), integer(note.get(_w.id))): (kind, note)
+        for kind, link in workspace.parts.notes.items()
+        if link.exists
+        for note in package.xml(link.name).iterchildren(_w[kind])
+        if note.get(_w.type, "normal") == "normal"
+    }
+    references = package.xml(workspace.parts.main).iter(*map(_w.reference, KINDS))
+    found = (stored.pop((str(item.tag), integer(item.get(_w.id))), None) for item in references)
+    return [_live(main, package, workspace, *item) for item in found if item]
+
+
+def _workspace(main: Part) -> tuple[Workspace, LivePackage]:
+    package = LivePackage(main, Limits())
+    parts = find_parts(package)
+    return Workspace(package, parts, _w, read_styles(package, parts)), package
+
+
+def _live(
+    main: Part, package: LivePackage, workspace: Workspace, kind: Kind, note: Element
+) -> LiveNote:
+    part = package.story_part(workspace.parts.notes[kind].name)
+    return LiveNote(main, cast("StoryPart", part), kind, note)

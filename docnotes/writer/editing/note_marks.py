@@ -1,0 +1,65 @@
+"""The mark at the head of a note."""
+
+from docnotes.model import Kind
+from docnotes.package.parsing import Element
+from docnotes.reader.manuscript import Reading
+from docnotes.reader.vocabulary import parent_of
+from docnotes.writer.editing.note_styles import mark_run
+from docnotes.writer.editing.schema import add, local_name, remove, set_text
+from docnotes.writer.editing.workspace import Workspace
+from docnotes.writer.planning.plan import Plan
+
+
+def mend_note_marks(plan: Plan, reading: Reading, workspace: Workspace) -> None:
+    analysis, w = plan.analysis, reading.w
+
+    def edited_note(index: int) -> Element:
+        story, position = analysis.story_of(index), analysis.pairing.notes[index]
+        assert position is not None
+        workspace.package.touch(story.part)
+        return reading.scans[story].notes[position].element
+
+    body = reading.manuscript.body
+    for index in plan.made_automatic:
+        del reading.scans[body].anchor_nodes[index].attrib[w.customMarkFollows]
+    if plan.made_automatic:
+        workspace.edit(body.part)
+    for index, kept in plan.marks_to_trim:
+        marks = edited_note(index).iter(w.footnoteRef, w.endnoteRef)
+        removed = (w["del"], w.moveFrom, w.txbxContent)
+        live = [mark for mark in marks if next(mark.iterancestors(removed), None) is None]
+        for mark in live[kept:]:
+            run = parent_of(mark)
+            remove(mark)
+            if run.tag == w.r and all(local_name(child) == "rPr" for child in run):
+                remove(run)
+    for index in plan.marks_to_add:
+        entry, reference = analysis.entry_of(index), plan.references[index]
+        assert entry is not None
+        first = analysis.story_of(index).text[entry.start : entry.end].removeprefix("\n")[:1]
+        note = edited_note(index)
+        paragraph = next(note.iter(w.p), None)
+        add_own_mark(
+            workspace,
+            add(note, w.p) if paragraph is None else paragraph,
+            analysis.references[index].kind,
+            None if reference.custom is None else reference.lead + reference.custom,
+            spaced=not first.isspace(),
+        )
+
+
+def add_own_mark(
+    workspace: Workspace, paragraph: Element, kind: Kind, custom: str | None, spaced: bool
+) -> None:
+    w = workspace.w
+    position = 0 if w.child(paragraph, w.pPr) is None else 1
+    if spaced:
+        space = add(paragraph, w.r)
+        set_text(add(space, w.t), " ")
+        paragraph.insert(position, space)
+    run = mark_run(workspace, paragraph, kind)
+    if custom is None:
+        add(run, w.own_mark(kind))
+    else:
+        set_text(add(run, w.t), custom)
+    paragraph.insert(position, run)

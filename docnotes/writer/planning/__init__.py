@@ -1,0 +1,1 @@
+"""Deciding every change, and every refusal, before the first edit. Pure."""
