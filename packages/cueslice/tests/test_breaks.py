@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from support import left_alone, pieces, split, srt, texts, vtt
+from support import LONG, left_alone, pieces, split, srt, texts, vtt
 
 from cueslice.layout.unspaced import phrase_parser
 
@@ -51,7 +51,7 @@ def test_sentence_before_clause_before_space(expected):
         ),
         (
             "- Yes.\n- I never thought that you would come back to this island again.",
-            "- Yes.//- I never thought that you would|come back to this island again.",
+            "- Yes.//- I never thought that you would come back|to this island again.",
         ),
         ("ANN: Go.\nBOB: Stay.\nCY: Wait here.", "ANN: Go.|BOB: Stay.//CY: Wait here."),
         ("we left\nat dawn\nwithout them", "we left at dawn without them"),
@@ -164,6 +164,13 @@ def test_a_word_wider_than_the_line_gets_its_own_and_is_reported():
         (2, "max-chars", "unbreakable")
     ]
     assert left_alone(written, max_chars=22) == {"unbreakable"}
+
+
+@pytest.mark.parametrize("max_lines", [2, 100])
+def test_a_very_long_cue_is_cut_at_its_sentences(max_lines):
+    cues = pieces(vtt((0, 3000, f"{LONG} " * 100)), max_lines=max_lines)
+    assert " ".join(line for cue in cues for line in cue.lines) == (f"{LONG} " * 100).strip()
+    assert all(cue.text.endswith(".") and len(cue.lines) <= max_lines for cue in cues)
 
 
 @pytest.mark.parametrize(("max_lines", "shape"), [(1, [1] * 6), (3, [3, 3]), (9, [6])])

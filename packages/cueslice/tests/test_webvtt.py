@@ -67,6 +67,10 @@ def test_identifiers_stay_unique():
     assert re.findall(r"(.+)\n.*-->", split(text)[0]) == ["a", "a-3", "a-4", "a-5", "a-2", "a-2-2"]
 
 
+def test_new_identifiers_drop_trailing_spaces():
+    assert "\n\nintro-2\n" in split(f"WEBVTT\n\nintro \n{TIMES}\n{LONG}")[0]
+
+
 def test_hours_appear_when_a_cut_needs_them():
     written, _ = split(f"WEBVTT\n\n59:58.000 --> 01:00:06.000\n{LONG}")
     assert "\n59:58.000 --> 01:00:02.325\n" in written

@@ -1,5 +1,7 @@
 """Which limits a cue breaks."""
 
+import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from .limits import Limits, milliseconds
@@ -12,6 +14,16 @@ class Breach(NamedTuple):
     rule: str
     fact: str
     limit: float
+
+
+def quick_pass(limits: Limits, newline: str) -> Callable[[str], object]:
+    """A test that most payloads pass and that proves they fit, so they need not be measured."""
+    if limits.max_duration or limits.min_duration or limits.min_gap or limits.max_cps:
+        return lambda _: False
+    # Without markup, a line is never wider than it is long.
+    line = rf"[^\n<&{{\\]{{0,{min(limits.max_chars, 1000)}}}"
+    more_lines = min(limits.max_lines - 1, 1000)
+    return re.compile(f"{line}(?:{re.escape(newline)}{line}){{0,{more_lines}}}").fullmatch
 
 
 def find_breaches(lines: list[str], duration: int, gap: float, limits: Limits) -> list[Breach]:

@@ -1,13 +1,14 @@
 """Checking and splitting the cues of a whole file, given as text."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from math import inf
 
-from .breaches import MENDABLE, Breach, find_breaches
+from .breaches import MENDABLE, Breach, find_breaches, quick_pass
 from .causes import Cause
 from .clock import write_time
 from .fitting import Fitting
-from .formats import Track, read_track
+from .formats import Change, Track, read_track
 from .limits import DEFAULT_LIMITS, Limits
 from .model import Cue, Piece
 from .neighbours import Neighbours
@@ -20,9 +21,9 @@ def check_text(text: str, limits: Limits = DEFAULT_LIMITS) -> Report:
     """Report each cue of an SRT, WebVTT or ASS/SSA text that breaks a limit or is malformed."""
     track = read_track(text)
     problems = [
-        _problem(cue, cue.content, breach, None)
-        for cue, next_start in _with_next_start(track)
-        for breach in _breaches(track, cue.content, next_start, limits)
+        _problem(track.cues[index], track.cues[index].content, breach, None)
+        for index, _, breaches in _breaking_cues(track, limits)
+        for breach in breaches
     ]
     return _report(track, [], problems)
 
@@ -33,15 +34,11 @@ def split_text(text: str, limits: Limits = DEFAULT_LIMITS) -> tuple[str, Report]
 
 
 def split_track(track: Track, limits: Limits) -> tuple[str, Report]:
-    shown = [track.shown(cue.content.payload) for cue in track.cues]
-    neighbours = Neighbours(track.cues, shown)
+    neighbours = Neighbours(track.cues, lru_cache(maxsize=8)(track.shown))
     changes = []
     problems: list[Problem] = []
-    for index, (cue, next_start) in enumerate(_with_next_start(track)):
-        start, end, _ = cue.content
-        breaches = find_breaches(shown[index], end - start, next_start - end, limits)
-        if not breaches:
-            continue
+    for index, next_start, breaches in _breaking_cues(track, limits):
+        cue = track.cues[index]
         outcome: list[_Settled] = [(cue.content, breaches, None)]
         if _mendable(breaches):
             cause = cue.hazard or neighbours.hazard(index)
@@ -90,8 +87,15 @@ def _settle(
     return settled
 
 
-def _with_next_start(track: Track) -> Iterator[tuple[Cue, float]]:
-    return zip(track.cues, [*(cue.content.start for cue in track.cues[1:]), inf], strict=False)
+def _breaking_cues(track: Track, limits: Limits) -> Iterator[tuple[int, float, list[Breach]]]:
+    """The index of each cue that breaks a limit, when the next cue starts, and its breaches."""
+    cues = track.cues
+    fits = quick_pass(limits, track.dialect("").newline)
+    for index, cue in enumerate(cues):
+        if not fits(cue.content.payload):
+            next_start = cues[index + 1].content.start if index + 1 < len(cues) else inf
+            if breaches := _breaches(track, cue.content, next_start, limits):
+                yield index, next_start, breaches
 
 
 def _breaches(track: Track, piece: Piece, next_start: float, limits: Limits) -> list[Breach]:
@@ -112,9 +116,7 @@ def _problem(cue: Cue, piece: Piece, breach: Breach, cause: Cause | None) -> Pro
     return Problem(cue.first + 1, breach.rule, f"{message}; {cause.value}", cause.code)
 
 
-def _report(
-    track: Track, changes: list[tuple[Cue, list[Piece]]], problems: list[Problem]
-) -> Report:
+def _report(track: Track, changes: list[Change], problems: list[Problem]) -> Report:
     split = sum(len(pieces) > 1 for _, pieces in changes)
     ordered = sorted(track.malformed + problems, key=lambda problem: problem.line)
     return Report(len(track.cues), split, len(changes) - split, tuple(ordered))

@@ -1,6 +1,6 @@
 """Cues whose lines mean something, as their neighbours show: rolling and bilingual captions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
 import regex
@@ -22,7 +22,7 @@ _PROSE = regex.compile(r"[^\p{Latin}\P{L}]|\p{L}\S* +\p{Ll}\S* +\p{L}")
 
 
 class Neighbours:
-    def __init__(self, cues: Sequence[Cue], shown: Sequence[list[str]]) -> None:
+    def __init__(self, cues: Sequence[Cue], shown: Callable[[str], list[str]]) -> None:
         self._cues = cues
         self._shown = shown
 
@@ -32,7 +32,9 @@ class Neighbours:
         return Cause.BILINGUAL if self._bilingual(index) else None
 
     def _lines(self, index: int) -> list[str]:
-        return self._shown[index] if 0 <= index < len(self._cues) else []
+        return (
+            self._shown(self._cues[index].content.payload) if 0 <= index < len(self._cues) else []
+        )
 
     def _touches_next(self, index: int) -> bool:
         if not 0 <= index < len(self._cues) - 1:

@@ -5,10 +5,10 @@ import re
 from ..errors import CuesliceError
 from .ass import AssTrack
 from .srt import SrtTrack
-from .track import Track
+from .track import Change, Track
 from .webvtt import WebVttTrack
 
-__all__ = ["SUFFIXES", "Track", "read_track"]
+__all__ = ["SUFFIXES", "Change", "Track", "read_track"]
 
 SUFFIXES = {".srt": SrtTrack, ".vtt": WebVttTrack, ".ass": AssTrack, ".ssa": AssTrack}
 

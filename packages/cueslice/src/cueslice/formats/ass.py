@@ -70,7 +70,7 @@ class AssTrack(Track):
             to_milliseconds(*start.groups()), to_milliseconds(*end.groups()), fields[-1]
         )
         effect = "" if columns.effect is None else fields[columns.effect]
-        self._add(index, index + 1, content, _effect_hazard(effect))
+        self._add(index, index + 1, content, _effect_hazard(effect) if effect else None)
 
     def _rewrite(self, changes: Sequence[Change], lines: list[str]) -> list[str]:
         written = []

@@ -90,7 +90,7 @@ class WebVttTrack(Track):
                     new = name
                     while new in taken:
                         counters[name] = counters.get(name, 1) + 1
-                        new = f"{name}-{counters[name]}"
+                        new = f"{name.rstrip()}-{counters[name]}"
                     taken.add(new)
                     blocks[index] = f"{new}\n{blocks[index]}"
             written.append("\n\n".join(blocks))

@@ -18,6 +18,11 @@ Layout = list[list[int]]
 """For each cue, the first atom of each line, and then the atom after its last line."""
 
 _COMFORTABLE = 1000  # milliseconds below which a cue starts to flash by
+# Text without punctuation gives the bounds nothing to go by, so in a very long cue few cuts are
+# tried first, and where a cue holds a page of text its lines are chosen after its ends.
+_MANY_ATOMS = 200
+_BEAM = 6
+_ROOMY = 200  # characters
 
 
 class Schedule(NamedTuple):
@@ -62,52 +67,66 @@ class Search:
 
     def many_cues(self, schedule: Schedule) -> Layout | None:
         """The cheapest layout that keeps to the schedule, if there is one."""
-        count, reach, clock = self._count, self._cue_reach, schedule.clock
+        hasty = self._count > _MANY_ATOMS and self._shortest_path(schedule, _BEAM)
+        return hasty or self._shortest_path(schedule, self._count)
+
+    def _shortest_path(self, schedule: Schedule, beam: int) -> Layout | None:
+        """From each cut, only the `beam` most promising next cuts are tried."""
+        count, reach = self._count, self._cue_reach
+        clock, gap, shortest, longest, latest_cut = schedule
         cut = [costs.CUE_FACTOR * cost + costs.EXTRA_CUE for cost in self._atoms.cost] + [0]
         # By a cut, the least that it and the rest can cost.
         ahead = cut.copy()
         for start in range(bisect_left(reach, count) - 1, -1, -1):
             ahead[start] += min(ahead[start + 1 : reach[start] + 1])
-        last_cut = min(bisect_right(clock, schedule.latest_cut), count) - 1
+        cuts_end = min(bisect_right(clock, min(latest_cut, clock[-1] - shortest)), count)
+        wrap_early = self._max_chars * self._max_lines <= _ROOMY
 
         spent = {0: 0.0}
-        came_by: dict[int, list[int]] = {}
-        # A bound on the total, the edge's stop and start, and its lines once it is priced.
-        queue: list[tuple[float, int, int, list[int]]] = []
-        unpriced: list[int] = []
+        came_from: dict[int, int] = {}
+        wrapped: dict[tuple[int, int], list[int]] = {}
+        # A bound on the total, the edge's stop and start, and whether it is priced in full.
+        queue: list[tuple[float, int, int, bool]] = []
 
         def leave(start: int) -> None:
-            so_far = spent[start] + cut[start]
-            for stop in range(start + 1, min(reach[start], last_cut) + 1):
+            so_far, now = spent[start] + cut[start], clock[start]
+            first = bisect_left(clock, now + gap + shortest, start + 1)
+            last = min(bisect_right(clock, now + gap + longest), reach[start] + 1, cuts_end) - 1
+            stops: Sequence[int] = range(last, first - 1, -1)
+            if len(stops) > beam:
+                stops = sorted(stops, key=ahead.__getitem__)[:beam]
+            for stop in stops:
                 if stop not in spent:
-                    heappush(queue, (so_far + ahead[stop], stop, start, unpriced))
-            if reach[start] == count:
-                heappush(queue, (so_far, count, start, unpriced))
+                    heappush(queue, (so_far + ahead[stop], stop, start, False))
+            if reach[start] == count and shortest <= clock[-1] - now <= longest:
+                heappush(queue, (so_far, count, start, False))
 
         leave(0)
         while queue and count not in spent:
-            bound, stop, start, lines = heappop(queue)
+            bound, stop, start, priced = heappop(queue)
             if stop in spent:
                 continue
-            if lines:
-                spent[stop], came_by[stop] = bound - ahead[stop], lines
+            if priced:
+                spent[stop], came_from[stop] = bound - ahead[stop], start
                 if stop < count:
                     leave(stop)
             elif (cost := self._cue_cost(start, stop, schedule)) < inf:
-                wrapping, lines = self._wrap(start, stop)
-                heappush(queue, (bound + cost + wrapping, stop, start, lines))
+                if wrap_early:
+                    wrapping, wrapped[start, stop] = self._wrap(start, stop)
+                    cost += wrapping
+                heappush(queue, (bound + cost, stop, start, True))
         if count not in spent:
             return None
-        layout = [came_by[count]]
-        while start := layout[-1][0]:
-            layout.append(came_by[start])
+        layout = []
+        stop = count
+        while stop:
+            start = came_from[stop]
+            layout.append(wrapped.get((start, stop)) or self._wrap(start, stop)[1])
+            stop = start
         return layout[::-1]
 
     def _cue_cost(self, start: int, stop: int, schedule: Schedule) -> float:
-        clock, gap, shortest, longest, _ = schedule
-        duration = clock[stop] - clock[start] - (gap if stop < self._count else 0)
-        if not shortest <= duration <= longest:
-            return inf
+        duration = schedule.clock[stop] - schedule.clock[start]
         width = self._x[stop] - self._x[start]
         cost = costs.EMPTY_CUE * (1 - width / (self._max_chars * self._max_lines)) ** 2
         whole_turns = False
@@ -118,7 +137,7 @@ class Search:
             if first < last and not whole_turns:
                 cost += costs.BROKEN_TURN
         if self._stranded(start, stop) and not whole_turns:
-            if longest < inf:
+            if schedule.longest < inf:
                 return inf  # a long wait is better than a word on its own
             cost += costs.STRANDED_CUE
         if duration < _COMFORTABLE:
