@@ -153,6 +153,8 @@ class Search:
         x, reach, break_cost = self._x, self._line_reach, self._atoms.cost
         if reach[start] >= stop:
             return costs.STRANDED_LINE * self._stranded(start, stop), [start, stop]
+        if reach[reach[start]] >= stop:
+            return self._wrap_two(start, stop)
         # Filling lines from the top and from the bottom bounds where each may end.
         latest = [reach[start]]
         while latest[-1] < stop:
@@ -184,3 +186,22 @@ class Search:
         while lines[-1] != stop:
             lines.append(next_line[lines[-1]])
         return below[start] - break_cost[start], lines
+
+    def _wrap_two(self, start: int, stop: int) -> tuple[float, list[int]]:
+        """The same for two lines, the usual case, which needs no tables."""
+        x, reach, break_cost = self._x, self._line_reach, self._atoms.cost
+        middle = (x[start] + x[stop]) / 2
+        scale = 2 * costs.UNEVEN_LINES / self._max_chars**2
+        safe = middle - x[start] - self._max_chars / 2  # nearer the middle, no line is stranded
+        cheapest, best = inf, start
+        second = reach[start]
+        while reach[second] >= stop:
+            offset = abs(x[second] - middle)
+            cost = break_cost[second] + scale * offset * offset
+            if cost < cheapest and offset >= safe:
+                stranded = self._stranded(start, second) + self._stranded(second, stop)
+                cost += costs.STRANDED_LINE * stranded
+            if cost < cheapest:
+                cheapest, best = cost, second
+            second -= 1
+        return cheapest, [start, best, stop]
