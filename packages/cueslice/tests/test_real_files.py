@@ -118,7 +118,7 @@ def count_with_ffprobe(path, _encoding):
     ],
 )
 @both_widths
-@pytest.mark.filterwarnings("ignore:Failed to parse")
+@pytest.mark.filterwarnings("ignore:Failed to parse", "ignore:Possible missed")
 def test_other_readers_find_every_new_cue(count, width, tmp_path):
     compared = 0
     for path in FILES:

@@ -59,7 +59,7 @@ def _run(arguments: Sequence[str] | None) -> int:
 
 
 def _process(name: str, options: argparse.Namespace, limits: Limits) -> int:
-    source = _standard("stdin") if name == "-" else name
+    source: str | BinaryIO = _standard("stdin") if name == "-" else name
     label = "<stdin>" if name == "-" else name
     if options.check:
         report = check_file(source, limits, encoding=options.encoding)

@@ -72,7 +72,9 @@ def phrase_parser(language: str) -> Callable[[str], list[str]] | None:
     """BudouX's parser for the language, if that extra is installed."""
     try:
         import budoux
-    except ImportError:
+
+        load = getattr(budoux, f"load_default_{language}_parser")
+    except (ImportError, AttributeError):  # an old release may lack the language
         return None
-    parse: Callable[[str], list[str]] = getattr(budoux, f"load_default_{language}_parser")().parse
+    parse: Callable[[str], list[str]] = load().parse
     return parse
