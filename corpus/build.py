@@ -45,12 +45,20 @@ def rich_notes() -> bytes:
 def typed_numbers() -> bytes:
     """As a PDF converter leaves them: the first digit of the last mark is in the run before."""
     return document(
-        p("Claim.", ref(1, custom="9"), " An area of 4 m", b.run("2", b.SUPERSCRIPT), ref(2, custom="10")),
+        p(
+            "Claim.",
+            ref(1, custom="9"),
+            " An area of 4 m",
+            b.run("2", b.SUPERSCRIPT),
+            ref(2, custom="10"),
+        ),
         p("Claim.", b.run("1", b.SUPERSCRIPT), ref(3, custom="1")),
         footnotes=[
             note(1, "Nine.", mark="9"),
             note(2, "Ten.", mark="10"),
-            note(3, "Eleven.", mark=b.joined(Xml("<w:r><w:tab/></w:r>"), b.run("11", b.SUPERSCRIPT))),
+            note(
+                3, "Eleven.", mark=b.joined(Xml("<w:r><w:tab/></w:r>"), b.run("11", b.SUPERSCRIPT))
+            ),
         ],
     )
 

@@ -188,7 +188,9 @@ def png() -> bytes:
     """One red pixel."""
 
     def chunk(name: bytes, data: bytes) -> bytes:
-        return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
+        return (
+            struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
+        )
 
     header = struct.pack(">IIBBBBB", 1, 1, 8, 2, 0, 0, 0)
     chunks = ((b"IHDR", header), (b"IDAT", zlib.compress(b"\0\xb0\x20\x20", 0)), (b"IEND", b""))
@@ -237,7 +239,9 @@ def parts(
     """`last` holds the last section's rules. Unless given, each id cited gets a note."""
     body = "".join(blocks)
     last = '<w:headerReference w:type="default" r:id="header"/>' * bool(header) + last
-    roles = {"document": part("document", f"<w:body>{body}<w:sectPr>{last}{page}</w:sectPr></w:body>")}
+    roles = {
+        "document": part("document", f"<w:body>{body}<w:sectPr>{last}{page}</w:sectPr></w:body>")
+    }
     styles += style("Normal", "Normal").replace("<w:style ", '<w:style w:default="1" ')
     for level, size in ((1, 32), (2, 26)):
         outline = f'<w:pPr><w:keepNext/><w:outlineLvl w:val="{level - 1}"/></w:pPr>'
@@ -260,7 +264,9 @@ def parts(
         raised = f"<w:rPr>{SUPERSCRIPT}</w:rPr>"
         styles += style(f"{name}Reference", f"{kind} reference", raised, "character")
     mode = 'w:name="compatibilityMode" w:uri="http://schemas.microsoft.com/office/word" w:val="15"'
-    roles["settings"] = part("settings", f"{note_settings}<w:compat><w:compatSetting {mode}/></w:compat>")
+    roles["settings"] = part(
+        "settings", f"{note_settings}<w:compat><w:compatSetting {mode}/></w:compat>"
+    )
     roles["styles"] = part("styles", styles)
     roles |= {"header": part("hdr", header)} if header else {}
     roles |= {"comments": part("comments", comments)} if comments else {}

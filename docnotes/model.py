@@ -194,6 +194,7 @@ class Manuscript:
     """Where content that is not in this package first enters the body."""
     styles_in_use: Sequence[str]
     english: bool
+    has_settings: bool
     endnotes_at_section_end: bool
     signed: bool
 

@@ -94,7 +94,8 @@ _RULES = (
         "citation-out-of-range",
         "error",
         'A typed reference such as "supra note 99" names no note.',
-        "The reader finds nothing. It is only a warning where the words may mean something else.",
+        "The reader finds nothing. It is only a warning where the words may mean something else, "
+        "or where the number may count through all chapters or name a note of an earlier file.",
         "Correct the number; if an older version was right, use `docnotes renumber --since`.",
     ),
     Rule(

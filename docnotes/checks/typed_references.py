@@ -9,7 +9,7 @@ from docnotes.checks.fault import Fault
 from docnotes.citations.finder import Citation, find_citations
 from docnotes.citations.patterns import Pattern, Strength
 from docnotes.citations.resolver import Resolver, place_in_book
-from docnotes.model import Story
+from docnotes.model import KINDS, Kind, Story
 from docnotes.numbering.analysis import Analysis
 from docnotes.wording import quoted
 
@@ -60,17 +60,31 @@ class _Judge:
         return Fault(rule, f"{quoted(citation.text)} {why}", place, doubtful=doubtful)
 
     def _out_of_range(self, citation: Citation, mark: str, certain: bool) -> Fault:
+        """Only a warning where the author may be counting through the book, or in another file."""
+        analysis, scheme = self._analysis, self._resolver.shown
         kinds = self._resolver.kinds_for(citation)
-        elsewhere = any((kind, mark) in self._resolver.shown.by_label for kind in kinds)
+        number = int(mark) if mark.isdecimal() else 0
+        restarts = any(run for kind in kinds for run in scheme.runs[kind])
         scope = "that chapter" if citation.chapter else "its own run of numbers"
-        why = f"names no note: {scope if elsewhere else 'the document'} has no note {mark}"
-        # A chapter file that starts at 40 can cite note 3 of the file before.
-        sequencing = self._analysis.marks.sequencing
-        in_earlier_file = mark.isdecimal() and any(
-            int(mark) < sequencing[kind].shown[0] for kind in kinds
-        )
-        doubtful = not certain or (in_earlier_file and int(mark) > 0)
-        return self._fault("citation-out-of-range", citation, why + self._hint(citation), doubtful)
+        why = f"names no note: {scope if restarts else 'the document'} has no note {mark}"
+        hint = self._hint(citation)
+        doubtful = not certain
+        for kind in kinds if number else ():
+            series = self._series[kind]
+            if restarts and number <= len(series) and not citation.chapter:
+                doubtful = True
+                place = place_in_book(analysis, scheme, series[number - 1])
+                hint = hint or f"; counted through the whole document, it is {place}"
+            doubtful |= number < analysis.marks.sequencing[kind].shown[0]
+        return self._fault("citation-out-of-range", citation, why + hint, doubtful)
+
+    @cached_property
+    def _series(self) -> dict[Kind, list[int]]:
+        series: dict[Kind, list[int]] = {kind: [] for kind in KINDS}
+        for index, reference in enumerate(self._analysis.references):
+            if reference.custom is None and self._analysis.marks.owners[index] == index:
+                series[reference.kind].append(index)
+        return series
 
     def _why_stale(self, citation: Citation, position: int, target: int, is_range: bool) -> str:
         offset = self._analysis.references[target].offset

@@ -36,7 +36,7 @@ class Retyping(NamedTuple):
 
 
 class _LeftAloneError(Exception):
-    """Carries the reason."""
+    """Its arguments are the reasons."""
 
 
 class Follower:
@@ -64,7 +64,7 @@ class Follower:
         history = self._history
         earlier = history.unchanged_since(citation) if history else None
         numbers = []
-        reasons = []
+        reasons: list[str] = []
         for position, item in enumerate(citation.items):
             try:
                 if history and history.is_doubted(citation):
@@ -76,11 +76,11 @@ class Follower:
                 if targets:
                     numbers += self._retype(citation, item, targets, bool(earlier))
             except _LeftAloneError as reason:
-                reasons.append(str(reason))
+                reasons += reason.args
         if numbers:
             self.retypings.append(Retyping(citation, numbers))
         if reasons and citation.story.is_shown(citation.start):
-            place = self._analysis.place_at(citation.story, citation.start)
+            place = self._analysis.place_at(citation.story, citation.start, self._new.marks)
             left = "partly left" if numbers else "left"
             self.warnings.append(
                 f"{place.short}: {quoted(citation.text)} is {left} as typed: "
@@ -154,7 +154,7 @@ class Follower:
             now = " to ".join(place_in_book(self._analysis, scheme, index) for index in indexes)
         if not is_certain:
             old = " to ".join(number.mark for number in item)
-            raise _LeftAloneError(f"it may not mean a note of this document; {old} is now {now}")
+            raise _LeftAloneError("it may not mean a note of this document", f"{old} is now {now}")
         if len(runs) > 1:
             raise _LeftAloneError(f"the bare number would mislead: it now means {now}")
         if citation.managed:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from docnotes.model import KINDS, Entry, Kind, Manuscript, Story, readable
 from docnotes.numbering.chapters import Chapter, find_chapters
 from docnotes.numbering.fields import CrossReference, Targets, cross_references
-from docnotes.numbering.marks import compute_marks
+from docnotes.numbering.marks import Marks, compute_marks
 from docnotes.numbering.pairing import pair
 from docnotes.wording import quoted
 
@@ -110,27 +110,29 @@ class Analysis:
             return None
         return self.citing[story.role].get(entry)
 
-    def place_of(self, index: int) -> Place:
-        reference, mark = self.references[index], self.marks.shown[index]
+    def place_of(self, index: int, marks: Marks | None = None) -> Place:
+        """By the manuscript's own marks, or by those of a plan."""
+        marks = marks or self.marks
+        reference, mark = marks.references[index], marks.shown[index]
         return Place(
             f"{reference.kind} {reference.lead}{mark}",
             reference.kind,
             mark,
-            self.marks.sections[index] + 1,
+            marks.sections[index] + 1,
             self.heading_at(reference.offset),
             words_before(self.manuscript.body, reference.offset),
         )
 
-    def place_at(self, story: Story, offset: int) -> Place:
+    def place_at(self, story: Story, offset: int, marks: Marks | None = None) -> Place:
         context = words_before(story, offset)
         host = self.host_of(story, offset)
         if host is not None:
-            place = self.place_of(host)
+            place = self.place_of(host, marks)
             return place._replace(context=context or place.context)
         if story is self.manuscript.body:
             anchor = story.in_flow(offset)
             name = "the text" if anchor == offset else "a text box"
-            section = self.marks.section_at(anchor) + 1
+            section = (marks or self.marks).section_at(anchor) + 1
             return Place(name, None, None, section, self.heading_at(anchor), context)
         uncited = story.role in KINDS
         return Place(f"an uncited {story.role}" if uncited else f"a {story.role}", context=context)

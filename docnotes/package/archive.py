@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator
 from typing import IO, NamedTuple
 
 from isal import isal_zlib
-from isal.igzip_lib import IsalError
 
 from docnotes.errors import InputError, RefusedError
 from docnotes.package.limits import MEGABYTE, Limits, over_limit
@@ -112,7 +111,7 @@ class Archive:
         inflater = isal_zlib.decompressobj(_RAW_DEFLATE)
         try:
             data = inflater.decompress(b"".join(self._stored_chunks(info)), info.file_size + 1)
-        except IsalError:
+        except isal_zlib.error:  # type: ignore[misc]  # Its stub calls the class an instance.
             raise self._damaged(info, "cannot be inflated") from None
         if len(data) != info.file_size:
             raise self._damaged(info, "is not the size that its header states")

@@ -63,6 +63,8 @@ class LivePackage(Package):
             self._parts[part] = StoryPart(PackURI(f"/{part}"), content_type, element, self._package)
 
     def relationships(self, part: str) -> list[Relationship]:
+        if part != ROOT and not self.has(part):
+            return []
         return [
             Relationship(
                 found.rId,

@@ -80,6 +80,7 @@ def read_package(
         unseen_from=first_unseen(body_scan, w),
         styles_in_use=styles_in_use,
         english=styles.english,
+        has_settings=settings is not None,
         endnotes_at_section_end=w.value(settings, w.endnotePr, w.pos) == "sectEnd",
         signed=parts.signed,
     )

@@ -48,9 +48,8 @@ def write_sections(plan: Plan, reading: Reading, workspace: Workspace) -> None:
 
 def write_settings(plan: Plan, workspace: Workspace) -> None:
     w = workspace.w
-    if workspace.parts.settings.exists:
-        for kind, rule in plan.settings_rules.items():
-            write_rule(workspace.settings_root(), kind, rule, w)
+    for kind, rule in plan.settings_rules.items():
+        write_rule(workspace.settings_root(), kind, rule, w)
     if plan.endnote_position:
         position = ensure(ensure(workspace.settings_root(), w.endnotePr, w), w.pos, w)
         position.set(w.val, "sectEnd" if plan.endnote_position == "section" else "docEnd")

@@ -30,7 +30,7 @@ def plan_fields(plan: Plan, marks: Marks) -> None:
                 left.setdefault("a REF field is no way to get a note's mark", []).append(item)
     for reason, items in left.items():
         places = [
-            f"{quoted(item.result)} ({analysis.place_at(item.story, item.field.start).short})"
+            f"{quoted(item.result)} ({analysis.place_at(item.story, item.field.start, marks).short})"
             for item in items
         ]
         fields = counted(len(items), "cross-reference")
@@ -59,7 +59,7 @@ def _plan_field(plan: Plan, marks: Marks, item: CrossReference) -> str | None:
     else:
         plan.replacements.append(Replacement(item.story, *span, mark, tracked=plan.options.track))
     if item.story.is_shown(item.field.start):
-        place = plan.analysis.place_at(item.story, item.field.start)
+        place = plan.analysis.place_at(item.story, item.field.start, marks)
         old = item.story.text[span[0] : span[1]] or "(empty)"
         plan.record("cross-reference", f"{place.short}: cross-reference {old} → {mark}")
     return None
@@ -90,7 +90,7 @@ def plan_citations(plan: Plan, marks: Marks, older: Analysis | None, tracked: bo
         _retype(plan, marks, retyping)
     plan.changes.warnings += follower.warnings
     for index, opening in history.displaced_ibids() if history else ():
-        place = analysis.place_of(index).short
+        place = analysis.place_of(index, marks).short
         plan.warn(f"{place} opens with {quoted(opening)} but now follows a different note")
     if options.convert_to and plan.references != analysis.references:
         misnamed = [item for item in citations if item.kind not in (None, options.convert_to)]
@@ -112,7 +112,7 @@ def _retype(plan: Plan, marks: Marks, retyping: Retyping) -> None:
             replacement = replacement._replace(form="link", target=marks.owners[target])
         plan.replacements.append(replacement)
     if story.is_shown(citation.start):
-        place = plan.analysis.place_at(story, citation.start).short
+        place = plan.analysis.place_at(story, citation.start, marks).short
         old, new = quoted(citation.text, 200), quoted(readable(retyping.new_text), 200)
         edit = old if old == new else f"{old} → {new}"
         if options.link:

@@ -33,7 +33,7 @@ def make_plan(
     marks = compute_marks(manuscript, plan.references, analysis.identities, plan.divisions)
     describe_numbering(plan, marks)
     plan_body_marks(plan, marks)
-    plan_note_marks(plan)
+    plan_note_marks(plan, marks)
     plan_notes(plan, marks)
     plan_fields(plan, marks)
     plan_citations(plan, marks, older, since_tracked)

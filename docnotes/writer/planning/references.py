@@ -80,10 +80,11 @@ def plan_body_marks(plan: Plan, marks: Marks) -> None:
     if repeats:
         shown = listed(list(dict.fromkeys(marks.shown[index] for index in repeats)))
         replaced = counted(len(repeats), "repeated reference")
-        plan.record("repeat", f"replaced {replaced} with NOTEREF fields, to note {shown}")
+        fields = "a NOTEREF field" if len(repeats) == 1 else "NOTEREF fields"
+        plan.record("repeat", f"replaced {replaced} to note {shown} with {fields}")
 
 
-def plan_note_marks(plan: Plan) -> None:
+def plan_note_marks(plan: Plan, marks: Marks) -> None:
     analysis = plan.analysis
     automatic = set(plan.made_automatic)
     mended = []
@@ -100,7 +101,7 @@ def plan_note_marks(plan: Plan) -> None:
             elif fault == "doubled":
                 plan.marks_to_trim.append((index, int(analysis.references[index].custom is None)))
             if fault not in (None, "unclear"):
-                mended.append(analysis.place_of(index).name)
+                mended.append(analysis.place_of(index, marks).name)
     if mended:
         plan.record("note-mark", f"mended the mark inside {listed(mended)}")
 

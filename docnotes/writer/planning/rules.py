@@ -120,7 +120,7 @@ def _started(
 
 def _plan_settings(plan: Plan, kind: Kind, first: Rule) -> None:
     """Word ignores the copy in settings.xml, but keeps it like the first section's."""
-    if not takes_options(plan, kind):
+    if not takes_options(plan, kind) or not plan.analysis.manuscript.has_settings:
         return
     options, inherits = plan.options, _inherits_series(plan, kind)
     old = new = plan.analysis.manuscript.stores[kind].settings_rule

@@ -25,7 +25,7 @@ def plan_separators(
     lacking = [name for name in _TYPES if all(name != type_ for _, type_, _ in present)]
     wanted: list[tuple[int | None, str, int | None]] = list(present)
     for position, type_ in enumerate(lacking):
-        if position < len(absent):
+        if position < len(absent) and (type_ in _REQUIRED or len(store.listed_separators) > 2):
             wanted.append((None, type_, absent[position]))
         elif type_ in _REQUIRED and (has_notes or absent):
             wanted.append((None, type_, None))
