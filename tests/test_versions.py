@@ -195,6 +195,10 @@ def test_after_random_edits_no_reference_points_at_a_wrong_note(seed):
 @needs_real_files
 def test_two_real_drafts():
     found = docnotes.diff(real("guide-draft-1.docx"), io.BytesIO(real("guide-draft-2.docx")))
-    counts = {name: sum(name in item.changes for item in found) for name in ("added", "removed")}
-    assert counts["added"] - counts["removed"] == 95 - 90
-    assert counts["removed"] <= 3
+    # Model-labelled, by reading both drafts.
+    assert [item.old_mark for item in found if "removed" in item.changes] == ["68", "81"]
+    added = [int(item.new_mark) for item in found if "added" in item.changes]
+    assert added == [58, 69, 71, 72, 73, 85, 86]
+    assert [(item.old_mark, item.new_mark) for item in found if "moved" in item.changes] == [
+        ("58", "70")
+    ]

@@ -4,15 +4,20 @@ Ids say nothing, since Word reassigns them. The surest evidence is used first, a
 narrows the search for the rest, so that the cost stays near linear.
 """
 
+import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
 _DISTINCTIVE_LENGTH = 16
+_LONG = 120
+_ENDING_WORDS = 4
+_WORD = re.compile(r"\w+")
 _BAND = 20
 _RARE = 6
 _SURE_TEXT = 55
@@ -125,24 +130,43 @@ class _Matcher:
         }
         self._pair_best(candidates, near=False, alone=False)
 
+    def _weigh(self, new: Print, old: Print, near: bool, alone: bool) -> tuple[float, bool] | None:
+        """A score, and whether the two are surely one note; None if they are not."""
+        text = _text_likeness(new.text, old.text)
+        before = fuzz.ratio(new.before, old.before)
+        place = (3 * before + fuzz.ratio(new.after, old.after)) / 4
+        length = min(len(new.text), len(old.text))
+        distinctive = length >= 2 * _DISTINCTIVE_LENGTH
+        same_place = new.before == old.before and len(new.before) >= _DISTINCTIVE_LENGTH
+        sure = (
+            (text >= _SURE_TEXT and (new.before == old.before or self._same_sentence(new, old)))
+            or (distinctive and text >= (80 if place >= 60 or length >= _LONG else 92))
+            or (length >= _LONG and fuzz.partial_ratio(new.text[:600], old.text[:600]) >= 95)
+        )
+        plausible = near and (
+            (text >= _SURE_TEXT and (before >= 80 or (distinctive and text >= 65)))
+            or (alone and text == 100 and place >= 50)
+        )
+        return (text + place + 30 * same_place, sure) if sure or plausible or same_place else None
+
+    def _same_sentence(self, new: Print, old: Print) -> bool:
+        """Words came or went before the reference, but one side's own ending is in the other."""
+        return any(
+            self._endings[side][_ending(one)] == 1 and _ending(one) in _plain(other)
+            for side, (one, other) in enumerate(((old, new), (new, old)))
+            if _ending(one).count(" ") > _ENDING_WORDS
+        )
+
+    @cached_property
+    def _endings(self) -> list[Counter[str]]:
+        return [Counter(map(_ending, notes)) for notes in (self._old, self._new)]
+
     def _pair_best(self, candidates: Iterable[tuple[int, int]], near: bool, alone: bool) -> None:
-        scored = []
-        for index, other in candidates:
-            new, old = self._new[index], self._old[other]
-            text = _text_likeness(new.text, old.text)
-            before = fuzz.ratio(new.before, old.before)
-            place = (3 * before + fuzz.ratio(new.after, old.after)) / 4
-            same_place = new.before == old.before and len(new.before) >= _DISTINCTIVE_LENGTH
-            distinctive = min(len(new.text), len(old.text)) >= 2 * _DISTINCTIVE_LENGTH
-            sure = (new.before == old.before and text >= _SURE_TEXT) or (
-                text >= 80 and distinctive and (place >= 60 or text >= 92)
-            )
-            plausible = near and (
-                (text >= _SURE_TEXT and (before >= 80 or (distinctive and text >= 65)))
-                or (alone and text == 100 and place >= 50)
-            )
-            if sure or plausible or same_place:
-                scored.append((-(text + place + 30 * same_place), index, other, sure))
+        scored = [
+            (-weight[0], index, other, weight[1])
+            for index, other in candidates
+            if (weight := self._weigh(self._new[index], self._old[other], near, alone))
+        ]
         scored.sort()
         ties = Counter((score, "new", index) for score, index, _, _ in scored)
         ties.update((score, "old", other) for score, _, other, _ in scored)
@@ -161,3 +185,11 @@ class _Matcher:
 
 def _words(note: Print) -> set[str]:
     return {*note.text.split(), note.before} - {""}
+
+
+def _plain(note: Print, last: int = 0) -> str:
+    return f" {' '.join(_WORD.findall(note.before.lower())[-last:])} "
+
+
+def _ending(note: Print) -> str:
+    return _plain(note, _ENDING_WORDS)
