@@ -64,8 +64,8 @@ def speed(run: Run) -> Iterator[Row]:
     yield ratio(costs, "diff", "read floor", "≤ 4")
     yield ratio(costs, "renumber", "write floor", "≤ 1.5")
     yield ratio(costs, "renumber", "python-docx", "≤ 1")
-    for name, floor in (("list", "read"), ("check", "read"), ("renumber", "write")):
-        yield ratio(costs, name, f"{floor} floor", "≤ 1.2", memory=True)
+    for name in ("list", "check", "renumber"):
+        yield ratio(costs, name, "read floor", "≤ 1.2", memory=True)
 
 
 def books(run: Run) -> Iterator[Row]:

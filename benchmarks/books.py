@@ -1,7 +1,7 @@
 """Generated books, shaped like Word's own files.
 
-Each note has 75 words of body and 36 of its own, in runs with properties and revision ids. Each
-chapter of 100 notes is a restarting section. 5% of the notes hold a NOTEREF field, and 5% a typed
+Each note has 75 words of body and 36 of its own, each in about 11 runs with properties and
+revision ids. Each chapter of 100 notes is a restarting section. 5% of the notes hold a NOTEREF field, and 5% a typed
 "supra note".
 """
 
@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from corpus import builder as b
 
-LOOK = '<w:rFonts w:ascii="Garamond" w:hAnsi="Garamond"/>'
+LOOKS = ("<w:i/>", "<w:noProof/>", '<w:lang w:val="en-GB"/>')
 
 
 @dataclass(frozen=True)
@@ -35,15 +35,15 @@ class Book:
         ]
         words = ["".join(rng.choices(syllables, k=rng.randint(1, 3))) for _ in range(3000)]
         weights = [sum(1 / rank for rank in range(1, top + 2)) for top in range(len(words))]
-        revisions = [f"00{rng.getrandbits(24):06X}" for _ in range(200)]
+        revisions = [f"00{rng.getrandbits(24):06X}" for _ in range(2000)]
 
         def runs(count: int, length: int) -> str:
             texts = (
                 " ".join(rng.choices(words, cum_weights=weights, k=length)) for _ in range(count)
             )
             return "".join(
-                f'<w:r w:rsidRPr="{rng.choice(revisions)}"><w:rPr>{LOOK}{"<w:i/>" * (at % 4 == 1)}'
-                f'<w:lang w:val="en-GB"/></w:rPr><w:t xml:space="preserve">{text} </w:t></w:r>'
+                f'<w:r w:rsidRPr="{rng.choice(revisions)}"><w:rPr>{LOOKS[at % 3]}'
+                f'</w:rPr><w:t xml:space="preserve">{text} </w:t></w:r>'
                 for at, text in enumerate(texts)
             )
 
@@ -54,7 +54,7 @@ class Book:
             if mark == 1 and not self.one_paragraph:
                 body += [b.section(b.RESTART)] * bool(index and self.sections)
                 body.append(b.heading(f"Chapter {index // self.per_chapter + 1}", new_page=True))
-            prose, text = runs(5, 15), runs(9, 4) + b.run(f"({rng.randrange(1600, 2020)}) {mark}.")
+            prose, text = runs(9, 7) + runs(2, 6), runs(8, 4) + runs(1, 2) + b.run(f"({rng.randrange(1600, 2020)}) {mark}.")
             if self.edited and index % 100 == 37:
                 continue
             text += b.run(" But see the errata.") * (self.edited and index % 100 == 71)

@@ -106,7 +106,7 @@ class _Finder:
                 yield citation
 
     def _candidates(self, text: str) -> list[int]:
-        starts = [found.start() for found in self._phrases.digits_after_label.finditer(text)]
+        starts = self._phrases.number_starts(text)
         if self._letter_marks:
             labels = "|".join(map(re.escape, self._phrases.by_label))
             lettered = re.finditer(rf"\b(?i:{labels})\.?[^\S\n]+(?=([A-Za-z]+))", text)

@@ -9,6 +9,10 @@ from docnotes.citations.patterns import Pattern
 
 NUMBERS = "{n}"
 WORD = re.compile(r"[^\W\d_]+(?:[-‑'’.][^\W\d_]+)*\.?|\d+|[^\s,\x02\x03]")
+_SIMPLE = bytes(
+    ord("0" if char in "0123456789" else " " if char in "\t\v\xa0" else char.lower())
+    for char in map(chr, range(256))
+)
 
 
 class Phrase(NamedTuple):
@@ -31,6 +35,11 @@ def phrase_fault(phrase: str) -> str | None:
     return None
 
 
+def _simplified(text: str) -> bytes:
+    """A byte for each character, in lower case; one outside Latin-1 becomes a question mark."""
+    return text.encode("latin-1", "replace").translate(_SIMPLE)
+
+
 def _words(text: str) -> list[frozenset[str]]:
     spaced = re.sub(r"([()\[\]])", r" \1 ", text.replace(",", " "))
     return [frozenset(folded(word).split("|")) for word in spaced.split()]
@@ -45,14 +54,22 @@ class Phrases:
             phrase = Phrase(pattern, before[::-1], _words(tail))
             for label in labels:
                 self.by_label[label.rstrip(".")].append(phrase)
-        # Starting from the digit lets the regex engine skip all other text at C speed.
-        endings = "|".join(
-            sorted(
-                {re.escape(label[-2:]) if label[1:] else rf"\W{label}" for label in self.by_label}
-            )
-        )
-        gaps = "|".join(rf"(?<=(?i:{endings}){gap}.)" for gap in (r"\s", r"\.\s", r"\."))
-        self.digits_after_label = re.compile(rf"[0-9](?<![0-9].)(?:{gaps}|(?<=\s\s.)|(?<=\Wn.))")
+        endings = {
+            re.escape(_simplified(label[-2:]))
+            if label[1:]
+            else rb"\W" + re.escape(_simplified(label))
+            for label in self.by_label
+        }
+        ending = b"|".join(sorted(endings))
+        gaps = b"|".join(b"(?<=(?:%s)%s0)" % (ending, gap) for gap in (b"[ ?]", rb"\.[ ?]", rb"\."))
+        self._digit_after_label = re.compile(rb"0(?<!00)(?:%s|(?<=[ ?][ ?]0)|(?<=\Wn0))" % gaps)
+
+    def number_starts(self, text: str) -> list[int]:
+        """Where a number follows what may be a label.
+
+        With every digit made a 0 the search starts from one literal, which is many times faster.
+        """
+        return [found.start() for found in self._digit_after_label.finditer(_simplified(text))]
 
     def match(self, label: str, before: Sequence[str], after: Sequence[str]) -> Phrase | None:
         """`before` is nearest first. A full stop there ends a sentence, so it must match too."""

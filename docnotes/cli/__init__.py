@@ -3,7 +3,6 @@
 A command imports what it needs when it runs, so that none pays for another's start-up.
 """
 
-import gc
 import os
 import signal
 import sys
@@ -16,7 +15,7 @@ import click
 from docnotes.cli import check, completion, convert, diff, listing, renumber, rules
 from docnotes.cli.streams import ClosedPipeError, complain, prepare_streams
 from docnotes.errors import DocnotesError
-from docnotes.package.opening import keep_last_package
+from docnotes.package.lifetime import free_only_between_files
 from docnotes.version import __version__
 
 _FAILED, _INTERRUPTED, _CLOSED_PIPE = 2, 130, 141
@@ -61,17 +60,14 @@ def main() -> NoReturn:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
     prepare_streams()
-    # A run builds many long-lived objects and few cycles, and freeing a large book's trees takes
-    # a third as long as parsing them. The operating system does that at once.
-    gc.set_threshold(200_000)
-    keep_last_package()
+    free_only_between_files()
     code = run()
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, ValueError, AttributeError):
             stream.flush()
     if "multiprocessing" in sys.modules and code != _CLOSED_PIPE:
         sys.exit(code)  # It has helpers to stop.
-    os._exit(code)
+    os._exit(code)  # Leave the last file's memory to the operating system.
 
 
 def _interrupt(*_: object) -> NoReturn:

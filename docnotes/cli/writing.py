@@ -27,7 +27,8 @@ def write(
     since: str | None = None,
     **given: Any,
 ) -> int:
-    options = Options(**given).validated(since is not None, chain)
+    options = Options(**given, with_map=bool(map_file or chain or form == "json"))
+    options = options.validated(since is not None, chain)
     if in_place + (output is not None) > 1 or not (in_place or output or options.dry_run):
         raise OptionError("choose one of -o OUT, --in-place and --dry-run")
     if since not in (None, "tracked") and len(files) > 1:

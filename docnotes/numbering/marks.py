@@ -56,6 +56,25 @@ def tally(
     divisions: Sequence[Division],
 ) -> Tally:
     sections = sections_of(references, divisions)
+    owners: Sequence[int] = range(len(references))
+    if len(set(identities)) < len(identities):
+        owners = _owners(references, identities, divisions, sections)
+    counts = {kind: [0] * len(divisions) for kind in KINDS}
+    for index, reference in enumerate(references):
+        if owners[index] == index and reference.custom is None:
+            counts[reference.kind][sections[index]] += 1
+    counted = len(divisions)
+    if manuscript.unseen_from is not None:
+        counted = 1 + sum(division.end <= manuscript.unseen_from for division in divisions)
+    return Tally(sections, owners, counts, counted)
+
+
+def _owners(
+    references: Sequence[Anchor],
+    identities: Sequence[Hashable],
+    divisions: Sequence[Division],
+    sections: Sequence[int],
+) -> list[int]:
     keepers: dict[Hashable, int] = {}
     keys: list[Hashable] = []
     for index, (reference, section) in enumerate(zip(references, sections, strict=True)):
@@ -68,15 +87,7 @@ def tally(
         kept = keepers.setdefault(key, index)
         if kept != index and references[kept].deleted and not reference.deleted:
             keepers[key] = index
-    owners = [keepers[key] for key in keys]
-    counts = {kind: [0] * len(divisions) for kind in KINDS}
-    for index, reference in enumerate(references):
-        if owners[index] == index and reference.custom is None:
-            counts[reference.kind][sections[index]] += 1
-    counted = len(divisions)
-    if manuscript.unseen_from is not None:
-        counted = 1 + sum(division.end <= manuscript.unseen_from for division in divisions)
-    return Tally(sections, owners, counts, counted)
+    return [keepers[key] for key in keys]
 
 
 def compute_marks(

@@ -57,9 +57,8 @@ def pair(manuscript: Manuscript) -> Pairing:
         for position, anchor in enumerate(story.anchors)
         if story is not manuscript.body or anchor.offset >= story.flow_end
     ]
-    cited: dict[Kind, set[int | None]] = {kind: set() for kind in KINDS}
-    for reference, note in zip(manuscript.references, notes, strict=True):
-        cited[reference.kind].add(note)
+    pairs = list(zip(manuscript.references, notes, strict=True))
+    cited = {kind: {note for item, note in pairs if item.kind == kind} for kind in KINDS}
     for stray in strays:
         cited[stray.anchor.kind].add(stray.note)
     for item in shared:

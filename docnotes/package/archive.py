@@ -77,15 +77,25 @@ class Archive:
         if sum(info.compress_size for info in self.infos) > self._length:
             raise InputError(f"{name}: cut short or damaged: its members do not fit in the file")
 
-    def read(self, info: zipfile.ZipInfo) -> bytes:
+    def stored_bytes(self, info: zipfile.ZipInfo) -> bytes:
         if info.flag_bits & _ENCRYPTED:
             raise InputError(f"{self._name}: encrypted; save a copy without the password")
-        if info.compress_type == zipfile.ZIP_STORED and info.compress_size == info.file_size:
-            data = b"".join(self._stored_chunks(info))
-        elif info.compress_type == zipfile.ZIP_DEFLATED:
-            data = self._inflate(info)
-        else:
+        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise self._damaged(info, "is not compressed in a way that Word reads")
+        # Deflate never grows data by much, so the stated size also bounds what is read.
+        if info.compress_size > 1.1 * info.file_size + 1024:
+            raise self._damaged(info, "is not the size that its header states")
+        return b"".join(self._stored_chunks(info))
+
+    def inflate(self, info: zipfile.ZipInfo, data: bytes) -> bytes:
+        """Stops one byte past the stated size. It reads no file, so threads may call it."""
+        if info.compress_type == zipfile.ZIP_DEFLATED:
+            try:
+                data = isal_zlib.decompressobj(_RAW_DEFLATE).decompress(data, info.file_size + 1)
+            except isal_zlib.error:  # type: ignore[misc]  # Its stub calls the class an instance.
+                raise self._damaged(info, "cannot be inflated") from None
+        if len(data) != info.file_size:
+            raise self._damaged(info, "is not the size that its header states")
         if isal_zlib.crc32(data) != info.CRC:
             raise self._damaged(info, "fails its checksum")
         return data
@@ -103,19 +113,6 @@ class Archive:
             info.file_size,
             self._stored_chunks(info),
         )
-
-    def _inflate(self, info: zipfile.ZipInfo) -> bytes:
-        # Deflate never grows data by much, so this also bounds what is read.
-        if info.compress_size > 2 * info.file_size + 1024:
-            raise self._damaged(info, "is not the size that its header states")
-        inflater = isal_zlib.decompressobj(_RAW_DEFLATE)
-        try:
-            data = inflater.decompress(b"".join(self._stored_chunks(info)), info.file_size + 1)
-        except isal_zlib.error:  # type: ignore[misc]  # Its stub calls the class an instance.
-            raise self._damaged(info, "cannot be inflated") from None
-        if len(data) != info.file_size:
-            raise self._damaged(info, "is not the size that its header states")
-        return data
 
     def _stored_chunks(self, info: zipfile.ZipInfo) -> Iterator[bytes]:
         if not 0 <= info.header_offset <= self._length - _LOCAL_HEADER.size:
@@ -138,14 +135,39 @@ class Archive:
         return InputError(f"{self._name}: damaged: {info.filename} {cause}")
 
 
+class Deflater:
+    """A file to write a member's bytes to."""
+
+    def __init__(self) -> None:
+        self._compressor = isal_zlib.compressobj(2, isal_zlib.DEFLATED, _RAW_DEFLATE)
+        self._waiting = bytearray()
+        self._chunks: list[bytes] = []
+        self._crc = self._size = 0
+
+    def write(self, data: bytes) -> None:
+        self._waiting += data
+        if len(self._waiting) >= MEGABYTE:
+            self._compress(self._waiting)
+            self._waiting.clear()
+
+    def member(self, name: str) -> Member:
+        self._compress(self._waiting)
+        chunks = [*self._chunks, self._compressor.flush()]
+        flags = 0 if name.isascii() else _UTF8_NAME
+        sizes = (sum(map(len, chunks)), self._size)
+        method = zipfile.ZIP_DEFLATED
+        return Member(name.encode(), flags, method, 0, _FIRST_DOS_DAY, self._crc, *sizes, chunks)
+
+    def _compress(self, data: bytes | bytearray) -> None:
+        self._crc = isal_zlib.crc32(data, self._crc)
+        self._size += len(data)
+        self._chunks.append(self._compressor.compress(data))
+
+
 def deflated(name: str, data: bytes) -> Member:
-    packed = isal_zlib.compress(data, 2, _RAW_DEFLATE)
-    flags = 0 if name.isascii() else _UTF8_NAME
-    crc = isal_zlib.crc32(data)
-    method = zipfile.ZIP_DEFLATED
-    return Member(
-        name.encode(), flags, method, 0, _FIRST_DOS_DAY, crc, len(packed), len(data), [packed]
-    )
+    deflater = Deflater()
+    deflater.write(data)
+    return deflater.member(name)
 
 
 def write_archive(members: Iterable[Member], out: IO[bytes], file: str) -> None:

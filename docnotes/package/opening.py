@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeAlias, TypeGuard, Union
 
 from docnotes.errors import InputError
+from docnotes.package import lifetime
 from docnotes.package.base import Package
 from docnotes.package.limits import Limits
 from docnotes.package.stored import StoredPackage
@@ -21,7 +22,6 @@ Source: TypeAlias = Union[str, "os.PathLike[str]", bytes, IO[bytes], "Document"]
 
 _OLE_SIGNATURE = bytes.fromhex("D0CF11E0")
 _SAVE_AS_DOCX = "open it in Word and save it as .docx"
-_last_package: list[StoredPackage | None] = []
 
 
 def is_document(source: object) -> "TypeGuard[Document]":
@@ -52,14 +52,8 @@ def open_stored(source: Source, limits: Limits) -> Iterator[StoredPackage]:
     name, file = _open_file(source)
     with file:
         package = _recognise(name, file, limits)
-        if _last_package:
-            _last_package[0] = package
+        lifetime.opened(package)
         yield package
-
-
-def keep_last_package() -> None:
-    """For a process that ends without freeing anything: hold on to the newest package's trees."""
-    _last_package[:] = [None]
 
 
 def _open_file(source: Source) -> tuple[str, IO[bytes]]:

@@ -1,6 +1,6 @@
 """XML in and out, with no DTD, entity or outside target ever resolved."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from lxml import etree
 
@@ -31,6 +31,11 @@ def parse(data: bytes, file: str, part: str, depth: int) -> Element:
 def serialise(root: Element) -> bytes:
     whole = root.getroottree() if root.getparent() is None else root
     return etree.tostring(whole, xml_declaration=True, encoding="UTF-8", standalone=True)
+
+
+def serialise_into(root: Element, out: Any) -> None:
+    """`out` needs only a `write` method."""
+    root.getroottree().write(out, xml_declaration=True, encoding="UTF-8", standalone=True)
 
 
 def _parse_within(data: bytes, depth: int) -> Element | None:

@@ -13,7 +13,7 @@ WORTH_A_THREAD = 4 * 1024 * 1024
 def side_by_side(
     work: Callable[[Item], Result], items: Sequence[Item], size: Callable[[Item], int]
 ) -> list[Result]:
-    """`work` on each item, in order of the items; the first two large ones get a thread each."""
+    """`work` on each item, in order of the items; a second large one gets a thread."""
     results: dict[int, Result] = {}
     failures: list[Exception] = []
 
@@ -24,12 +24,13 @@ def side_by_side(
             failures.append(error)
 
     large = [index for index, item in enumerate(items) if size(item) >= WORTH_A_THREAD][:2]
-    threads = [threading.Thread(target=run, args=[index], daemon=True) for index in large]
+    aside = large[1:]
+    threads = [threading.Thread(target=run, args=[index], daemon=True) for index in aside]
     for thread in threads:
         thread.start()
     try:
         for index, item in enumerate(items):
-            if index not in large:
+            if index not in aside:
                 results[index] = work(item)
     except Exception as error:
         failures.append(error)

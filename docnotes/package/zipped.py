@@ -7,10 +7,10 @@ from zipfile import ZipInfo
 from lxml import etree
 
 from docnotes.errors import InputError
-from docnotes.package.archive import Archive, Member, deflated, write_archive
+from docnotes.package.archive import Archive, Deflater, Member, write_archive
 from docnotes.package.base import Result
 from docnotes.package.limits import MEGABYTE, Limits, over_limit
-from docnotes.package.parsing import Element, parse, serialise
+from docnotes.package.parsing import Element, parse, serialise_into
 from docnotes.package.stored import CONTENT_TYPES, CONTENT_TYPES_PART, StoredPackage, part_key
 from docnotes.package.threads import side_by_side
 
@@ -57,7 +57,7 @@ class ZipPackage(StoredPackage):
         unread = [key for key in dict.fromkeys(keys) if key not in self._roots]
         self._reserve(unread)
         # All is inflated before any is parsed, so that a lying header is found cheaply.
-        data = {key: self._archive.read(self._infos[key]) for key in unread}
+        data = self._inflate(unread)
         sizes = [len(data.get(key, b"")) for key in keys]
 
         def parse_and_work(index: int) -> Result:
@@ -96,9 +96,19 @@ class ZipPackage(StoredPackage):
                 members.append(packed.pop(key) if key in packed else self._archive.copy(info))
         write_archive([*members, *packed.values()], out, self.name)
 
+    def _inflate(self, keys: Sequence[str]) -> dict[str, bytes]:
+        stored = {key: self._archive.stored_bytes(self._infos[key]) for key in keys}
+
+        def inflate(key: str) -> bytes:
+            return self._archive.inflate(self._infos[key], stored.pop(key))
+
+        return dict(zip(keys, side_by_side(inflate, keys, self._size), strict=True))
+
     def _pack(self, key: str) -> Member:
-        name = self._infos[key].filename if key in self._infos else self._names[key]
-        return deflated(name, serialise(self._roots[key]))
+        serialise_into(self._roots[key], deflater := Deflater())
+        return deflater.member(
+            self._infos[key].filename if key in self._infos else self._names[key]
+        )
 
     def _size(self, key: str) -> int:
         return self._infos[key].file_size if key in self._infos else 0

@@ -91,6 +91,7 @@ class Scanner:
     def _reset(self, sources: list[tuple[int, str, Element]] | None) -> None:
         self._found = Scan()
         self._sources = sources
+        self._elements: Iterator[Element] = iter(())
         self._pieces: list[str] = []
         self._offset = self._deleted = self._inserted = 0
         self._removed = False
@@ -166,26 +167,33 @@ class Scanner:
         self._elements = elements
         if root.tag == paragraph_tag:
             self._put("\n")
+        # Most elements are text, so between handlers the state lives in fast local variables.
+        offset, removed = self._offset, self._removed
         for element in elements:
             if containers:
+                self._offset = offset
                 self._close_containers(element)
+                removed = self._removed
             tag = element.tag
             if tag == text_tag:
                 text = element.text
-                if text and not self._removed:
+                if text and not removed:
                     if "\n" in text:
                         text = text.replace("\n", " ")
                     if sources is not None:
-                        sources.append((self._offset, text, element))
+                        sources.append((offset, text, element))
                     add_piece(text)
-                    self._offset += len(text)
+                    offset += len(text)
             elif tag == paragraph_tag:
                 add_piece("\n")
-                self._offset += 1
-                found.paragraphs.append(self._offset)
+                offset += 1
+                found.paragraphs.append(offset)
                 found.paragraph_nodes.append(element)
             else:
+                self._offset = offset
                 handlers[tag](element)  # type: ignore[index]
+                offset, removed = self._offset, self._removed
+        self._offset = offset
         while containers:
             containers.pop()[1]()
 

@@ -30,6 +30,7 @@ class Options:
     author: str = "docnotes"
     force: bool = False
     dry_run: bool = False
+    with_map: bool = True
     convert_to: Kind | None = None
     convert_all: bool = False
     position: str | None = None

@@ -65,7 +65,7 @@ def rebuild_parts(
             for item in part.separators
         ]
         ordered = [*separators, *notes[kind]]
-        ids = [item.id for item in part.separators] + [item.id for item in part.notes]
+        ids = [item.id for item in part.separators] + list(part.ids)
         for note, note_id in zip(ordered, ids, strict=True):
             note.set(w.id, str(note_id))
         _arrange(workspace.notes_root(kind), ordered)

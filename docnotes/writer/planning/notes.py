@@ -116,7 +116,8 @@ def _plan_part(plan: Plan, kind: Kind, notes: list[Placement], dropped: list[int
             raise RefusedError(f"{manuscript.name}: {too_many_notes(kind, len(notes))}")
     return NotesPart(
         separators,
-        [Placement(*item[:4], note_id) for item, note_id in zip(notes, ids, strict=True)],
+        notes,
+        ids,
         dropped,
         listed_ids,
         changed=not ids_are_sound or listed_ids is not None,
@@ -132,16 +133,17 @@ def _point_references(
 ) -> None:
     references, body = plan.analysis.references, plan.analysis.manuscript.body
     new: dict[int, tuple[Kind, int]] = {
-        item.reference: (kind, item.id)
+        item.reference: (kind, note_id)
         for kind, part in plan.parts.items()
-        for item in part.notes
+        if part.changed or strays
+        for item, note_id in zip(part.notes, part.ids, strict=True)
         if item.reference is not None
     }
     plan.anchors += [(body, index, *to) for index, to in new.items() if to != references[index][:2]]
     for story, position, anchor, _ in strays:
         key = (anchor.kind, anchor.id)
         if key in slots:
-            to = (anchor.kind, plan.parts[anchor.kind].notes[slots[key]].id)
+            to = (anchor.kind, plan.parts[anchor.kind].ids[slots[key]])
         else:
             # Where a note was copied or its id was shared, the nearest reference is meant.
             near = story.in_flow(anchor.offset) if story is body else 0
@@ -185,7 +187,11 @@ def _describe(plan: Plan, marks: Marks, kind: Kind) -> None:
     elif orphans := analysis.pairing.orphans[kind]:
         kept = counted(len(orphans), kind)
         plan.warn(f"kept {kept} without a reference: {texts(orphans)}; --drop-orphans removes them")
-    own = [(item.entry, item.id) for item in part.notes if item.source == kind and not item.copy]
+    own = [
+        (item.entry, note_id)
+        for item, note_id in zip(part.notes, part.ids, strict=True)
+        if part.changed and item.source == kind and not item.copy
+    ]
     positions = [position for position, _ in own if position is not None]
     if positions != sorted(positions) or any(
         position is not None and entries[position].id != note_id for position, note_id in own

@@ -26,13 +26,12 @@ class Replacement(NamedTuple):
 
 
 class Placement(NamedTuple):
-    """A note of the result: where it comes from, and its id. No entry means a stand-in."""
+    """A note of the result: where it comes from. No entry means a stand-in."""
 
     source: Kind
     entry: int | None
     copy: bool
     reference: int | None
-    id: int = 0
 
 
 class Separator(NamedTuple):
@@ -46,6 +45,7 @@ class NotesPart(NamedTuple):
 
     separators: Sequence[Separator]
     notes: Sequence[Placement]
+    ids: Sequence[int]
     dropped: Sequence[int]
     listed: Sequence[int] | None
     """The separators for settings.xml, if its list changes."""

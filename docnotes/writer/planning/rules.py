@@ -81,8 +81,10 @@ def _stated_rules(plan: Plan, kind: Kind, restarting: set[int]) -> list[Rule]:
 
 def _inherits_series(plan: Plan, kind: Kind) -> bool:
     """Converted notes take their numbering along, unless they join a series that is there."""
+    if plan.options.convert_to != kind:
+        return False
     numbered = {item.kind for item in plan.analysis.references if not item.has_symbol_mark}
-    return plan.options.convert_to == kind and len(numbered) == 1 and kind not in numbered
+    return len(numbered) == 1 and kind not in numbered
 
 
 def _inherited(plan: Plan, kind: Kind, division: Division) -> Rule:

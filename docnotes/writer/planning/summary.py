@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 
 from docnotes.model import KINDS, Kind, Rule
 from docnotes.numbering.formats import format_number
@@ -29,7 +30,7 @@ def describe_numbering(plan: Plan, marks: Marks) -> None:
             analysis.marks.sections[index] + 1,
             analysis.note_text(index),
         )
-        for index, reference in enumerate(marks.references)
+        for index, reference in enumerate(marks.references if plan.options.with_map else ())
     ]
     for kind in KINDS:
         pinned_after_restart = _describe_rules(plan, marks, kind)
@@ -39,9 +40,8 @@ def describe_numbering(plan: Plan, marks: Marks) -> None:
             if reference.kind == kind and old[index] != new[index]
         ]
         if changed:
-            estimate = (
-                "" if all(plan.changes.marks[at].certain for at in changed) else " (estimated)"
-            )
+            known = all(marks.certain[at] and analysis.marks.certain[at] for at in changed)
+            estimate = "" if known else " (estimated)"
             what = counted(len(changed), f"{kind} mark")
             plan.record(
                 "marks", f"changed {what}{estimate}: {_stretches(marks, changed, old, new)}"
@@ -95,25 +95,14 @@ def _how_it_starts(rule: Rule) -> str:
 def _stretches(marks: Marks, changed: Sequence[int], old: Sequence[str], new: Sequence[str]) -> str:
     """Such as "5–59 → 1–55": marks that shift together."""
 
-    def shift(index: int) -> int | None:
-        both_numbers = old[index].isdecimal() and new[index].isdecimal()
-        return int(new[index]) - int(old[index]) if both_numbers else None
+    def stretch(position: int) -> tuple[int, int] | int:
+        index = changed[position]
+        if old[index].isdecimal() and new[index].isdecimal():
+            return int(new[index]) - int(old[index]), int(new[index]) - position
+        return marks.sections[index]
 
-    stretches: list[list[int]] = []
-    for index in changed:
-        last = stretches[-1][1] if stretches else None
-        if (
-            last is not None
-            and shift(last) == shift(index)
-            and (
-                marks.sections[last] == marks.sections[index]
-                if shift(index) is None
-                else int(new[index]) - int(new[last]) in (0, 1)
-            )
-        ):
-            stretches[-1][1] = index
-        else:
-            stretches.append([index, index])
+    groups = (list(group) for _, group in groupby(range(len(changed)), key=stretch))
+    stretches = [(changed[group[0]], changed[group[-1]]) for group in groups]
     return listed(
         [
             " → ".join(
