@@ -54,7 +54,10 @@ class Book:
             if mark == 1 and not self.one_paragraph:
                 body += [b.section(b.RESTART)] * bool(index and self.sections)
                 body.append(b.heading(f"Chapter {index // self.per_chapter + 1}", new_page=True))
-            prose, text = runs(9, 7) + runs(2, 6), runs(8, 4) + runs(1, 2) + b.run(f"({rng.randrange(1600, 2020)}) {mark}.")
+            prose, text = (
+                runs(9, 7) + runs(2, 6),
+                runs(8, 4) + runs(1, 2) + b.run(f"({rng.randrange(1600, 2020)}) {mark}."),
+            )
             if self.edited and index % 100 == 37:
                 continue
             text += b.run(" But see the errata.") * (self.edited and index % 100 == 71)

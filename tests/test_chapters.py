@@ -97,6 +97,7 @@ def test_only_missing_breaks_are_added_and_a_landscape_section_carries_on():
         ([p(PAGE_BREAK), p(), heading("Two")], "nextPage", 0),
         ([heading(PAGE_BREAK, "Two")], "nextPage", 0),
         ([b.table([p("Cell")]), heading("Two")], "continuous", 1),
+        ([p(), heading("Two")], "continuous", 1),
         ([b.control(heading("Two"), p("Inside."))], "continuous", 0),
         ([b.control(p("Inside."), heading("Two"))], "continuous", 0),
         ([b.control(p("Contents")), heading("Two")], "continuous", 1),

@@ -122,7 +122,7 @@ def test_since_tracked_writes_the_marks_that_hold_once_all_is_accepted():
     assert rules(output) == []
 
 
-WORDS = "court duty claim harm notice title lease waste tenant river grant toll wharf right statute remedy".split()
+WORDS = ["court", "duty", "claim", "harm", "notice", "title", "lease", "waste", "tenant", "river", "grant", "toll", "wharf", "right", "statute", "remedy"]
 
 
 def law_review(rng):

@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-
-from lxml.etree import Element, SubElement, tostring
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from docnotes.reports.findings import FileReport, full_message
 from docnotes.reports.safety import one_line
@@ -33,5 +32,6 @@ def findings_junit(reports: Sequence[FileReport]) -> str:
     for holder in (root, *root):
         for attribute, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
             holder.set(attribute, str(sum(1 for _ in holder.iter(tag))))
-    text = tostring(root, encoding="unicode", pretty_print=True)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}'
+    indent(root)
+    text = tostring(root, encoding="unicode")
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'

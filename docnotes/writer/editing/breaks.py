@@ -97,10 +97,13 @@ def _place_break(
         if plain and not breaks_again and holder in page_breaks[last].iterancestors(w.p):
             remove(page_breaks[last])
             return _carrier_before(following, w), True
-    return _carrier_before(heading, w), reading.styles.breaks_page(w.child(heading, w.pPr))
+    opens_page = reading.styles.breaks_page(w.child(heading, w.pPr))
+    # An empty paragraph that holds a section break loses its line, which would pull the text up.
+    keeps_blank_line = not opens_page and body.text[chapter.start - 2] == "\n"
+    return _carrier_before(heading, w, reuse=not keeps_blank_line), opens_page
 
 
-def _carrier_before(paragraph: Element, w: Vocabulary) -> Element:
+def _carrier_before(paragraph: Element, w: Vocabulary, reuse: bool = True) -> Element:
     """The paragraph before, where it can hold a break; otherwise a new one, 1 point high."""
     block = paragraph
     while True:
@@ -111,7 +114,7 @@ def _carrier_before(paragraph: Element, w: Vocabulary) -> Element:
         if previous is not None or parent_of(block).tag == w.body:
             break
         block = parent_of(block)
-    if previous is not None and previous.tag == w.p:
+    if reuse and previous is not None and previous.tag == w.p:
         properties = w.child(previous, w.pPr)
         # A break on a tracked paragraph mark would come and go with that change.
         unfit = (w.sectPr, w.framePr, w.ins, w["del"], w.moveFrom, w.moveTo)
