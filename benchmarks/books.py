@@ -1,8 +1,8 @@
 """Generated books, shaped like Word's own files.
 
 Each note has 75 words of body and 36 of its own, each in about 11 runs with properties and
-revision ids. Each chapter of 100 notes is a restarting section. 5% of the notes hold a NOTEREF field, and 5% a typed
-"supra note".
+revision ids. Each chapter of 100 notes is a restarting section. 5% of the notes hold a NOTEREF
+field, and 5% a typed "supra note".
 """
 
 import io

@@ -12,7 +12,7 @@ def book() -> bytes:
         p(run("The Tide Mill at Saltern Creek", '<w:b/><w:sz w:val="48"/>'), ref(1, custom="*")),
         heading("Chapter 1: The Lease"),
         p(
-            "A mill stood at the mouth of the creek by 1611, when the manor let it for forty years.",
+            "A mill stood at the creek's mouth by 1611, when the manor let it for forty years.",
             bookmark("_Ref1001", ref(2)),
             " The tenant was to keep the causeway in repair, and might cut timber to do so.",
             ref(3),

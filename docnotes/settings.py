@@ -43,6 +43,8 @@ class Settings(NamedTuple):
     ) -> "Settings":
         """As in ruff: a new selection replaces the file's `select` and `ignore`."""
         base = self if select is None else self._replace(select=_rules(select), ignore=())
+        if select is not None and not base.select:
+            raise OptionError("--select names no rule, so nothing would be checked")
         added = _rules(extend_select)
         kept = tuple(rule for rule in base.ignore if rule not in added)
         return base._replace(

@@ -138,7 +138,7 @@ def test_the_other_kind_keeps_its_marks_through_new_breaks():
 
 def test_without_headings_the_styles_in_use_are_named():
     source = document(p("One", style="Own"), cites(1), styles=b.style("Own", "Chapter Title"))
-    with pytest.raises(docnotes.OptionError, match="no chapter heading.*“Chapter Title”"):
+    with pytest.raises(docnotes.OptionError, match=r"no chapter heading.*“Chapter Title”"):
         renumbered(source, restart="chapter")
 
 

@@ -147,7 +147,8 @@ def test_select_ignore_severity_and_strict(cli, book):
         {"orphan-note": "warning"},
     )
     (book.parent.parent / "pyproject.toml").write_text(
-        '[tool.docnotes]\nselect = ["numbering-jump", "orphan-note"]\nignore = ["orphan-note"]\nstrict = true'
+        '[tool.docnotes]\nselect = ["numbering-jump", "orphan-note"]\n'
+        'ignore = ["orphan-note"]\nstrict = true'
     )
     assert (check(), check("--no-strict"), rules(book)) == (
         (1, jump),
@@ -218,3 +219,7 @@ def test_the_other_house_styles(tmp_path, setting, right, wrong):
         rules(source, config=config, ignore=["uncertain-numbering"]) for source in (right, wrong)
     ]
     assert list(map(len, found)) == [0, 1]
+
+
+def test_an_empty_selection_is_an_error_and_not_a_pass(cli, book):
+    assert cli("check", book, "--select", "").code == 2

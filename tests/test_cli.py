@@ -8,6 +8,7 @@ import pty
 import re
 import subprocess
 from html.parser import HTMLParser
+from pathlib import Path
 
 import pytest
 from junitparser import Error, Failure, JUnitXml
@@ -26,6 +27,10 @@ def files(tmp_path):
     contents = {"book.docx": BOOK, "clean.docx": document(cites(1)), "bad.docx": b"not Word"}
     for name, content in contents.items():
         (tmp_path / name).write_bytes(content)
+
+
+def names(folder):
+    return sorted(path.name for path in folder.iterdir())
 
 
 def csv_rows(text):
@@ -72,7 +77,7 @@ def test_several_files_are_independent(cli, tmp_path):
         (False, True),
         (False, False),
     ]
-    assert (result.code, sorted(os.listdir(tmp_path / "out"))) == (2, ["book.docx", "clean.docx"])
+    assert (result.code, names(tmp_path / "out")) == (2, ["book.docx", "clean.docx"])
     assert (tmp_path / "book.docx").read_bytes() == BOOK
 
 
@@ -103,7 +108,7 @@ def test_convert_in_place(cli, tmp_path):
 def test_a_wrong_call_is_one_line_and_writes_nothing(cli, tmp_path, arguments):
     result = cli(*arguments.split())
     assert (result.code, result.out, len(set(result.err.splitlines()))) == (2, "", 1)
-    assert sorted(os.listdir(tmp_path)) == ["bad.docx", "book.docx", "clean.docx"]
+    assert names(tmp_path) == ["bad.docx", "book.docx", "clean.docx"]
 
 
 def test_exit_codes_of_check(cli, tmp_path):
@@ -250,9 +255,12 @@ def test_version(cli):
 @needs("bash")
 def test_bash_completes_commands_options_and_values():
     script = """eval "$(docnotes completion bash)"
-    ask() { COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); COMPREPLY=(); _docnotes_completion docnotes; echo "${COMPREPLY[@]}"; }
+    ask() {
+        COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); COMPREPLY=()
+        _docnotes_completion docnotes; echo "${COMPREPLY[@]}"
+    }
     ask docnotes ren; ask docnotes renumber --keep-m; ask docnotes renumber --restart ch"""
-    path = os.pathsep.join([os.path.dirname(COMMAND[0]), os.environ["PATH"]])
+    path = os.pathsep.join([str(Path(COMMAND[0]).parent), os.environ["PATH"]])
     done = subprocess.run(
         ["bash", "-c", script], capture_output=True, text=True, env=os.environ | {"PATH": path}
     )

@@ -102,9 +102,12 @@ def test_ctrl_c_in_mid_save(book, number):
 def test_ctrl_c_stops_the_workers_too(tmp_path):
     for name in "ab":
         os.mkfifo(tmp_path / f"{name}.docx")
-    with subprocess.Popen(
-        [*COMMAND, "check", tmp_path, "-j2"], stderr=subprocess.PIPE, start_new_session=True
-    ) as process, (tmp_path / "a.docx").open("wb"):  # Opens once a worker is reading.
+    with (
+        subprocess.Popen(
+            [*COMMAND, "check", tmp_path, "-j2"], stderr=subprocess.PIPE, start_new_session=True
+        ) as process,
+        (tmp_path / "a.docx").open("wb"),
+    ):  # Opens once a worker is reading.
         os.killpg(process.pid, signal.SIGINT)
         assert (process.communicate(timeout=60)[1], process.returncode) == (
             b"docnotes: interrupted\n",

@@ -104,7 +104,7 @@ def test_a_restart_above_one_is_certain_with_a_warning():
 
 
 def test_a_restart_in_the_old_properties_of_a_section_is_not_a_section():
-    old = f'<w:sectPrChange w:id="1" w:author="Editor"><w:sectPr>{RESTART}</w:sectPr></w:sectPrChange>'
+    old = f'<w:sectPrChange w:id="1"><w:sectPr>{RESTART}</w:sectPr></w:sectPrChange>'
     assert marks(document(cites(1), section(), cites(2), page=b.PAGE + old)) == "1 | 2"
 
 
@@ -168,7 +168,9 @@ def test_an_unknown_format_gives_the_integer_as_uncertain():
 
 
 def test_words_are_known_in_english_only():
-    german = '<w:docDefaults><w:rPrDefault><w:rPr><w:lang w:val="de-DE"/></w:rPr></w:rPrDefault></w:docDefaults>'
+    german = b.wrap(
+        "docDefaults", b.wrap("rPrDefault", b.Xml('<w:rPr><w:lang w:val="de-DE"/></w:rPr>'))
+    )
     assert marks(document(cites(1), last=rule(form="ordinalText"))) == "First"
     assert marks(document(cites(1), last=rule(form="ordinalText"), styles=german)) == "1"
 

@@ -75,7 +75,8 @@ def test_real_files_keep_their_page_count(name, tmp_path):
 @pytest.mark.parametrize("name", sorted(path.name for path in CORPUS.glob("*.docx")))
 def test_the_audit_finds_no_new_error_in_the_corpus(name):
     found = dict(audit.new_errors(corpus(name), ["plain", "restart-chapter", "link", "convert"]))
-    assert found == dict.fromkeys(found, []) != {}
+    assert found
+    assert not any(found.values()), found
 
 
 @pytest.mark.parametrize(
@@ -93,7 +94,8 @@ def test_the_audit_finds_no_new_error_in_a_repair(path):
 )
 def test_the_audit_finds_no_new_error_in_small_real_files(name):
     found = dict(audit.new_errors(real(f"{name}.docx")))
-    assert found == dict.fromkeys(found, []) != {}
+    assert found
+    assert not any(found.values()), found
 
 
 def test_the_audit_can_fail():

@@ -194,6 +194,6 @@ def test_large_parts_read_in_threads_give_the_same_result(monkeypatch):
 def test_a_signed_file_changes_only_by_force():
     signature = {"_xmlsignatures/sig1.xml": "<Signature/>"}
     assert renumbered(b.zipped(b.parts(cites(1)) | signature))
-    with pytest.raises(docnotes.RefusedError, match="signed.*--force"):
+    with pytest.raises(docnotes.RefusedError, match=r"signed.*--force"):
         renumbered(b.zipped(faulty() | signature))
     assert oracle.shown(renumbered(b.zipped(faulty() | signature), force=True)) == "1 | 1 | 2"

@@ -1,5 +1,8 @@
 """Rules, pins and the options of `renumber`. Outputs are judged by the oracle."""
 
+import io
+
+import docx
 import pytest
 
 import docnotes
@@ -159,3 +162,29 @@ def test_the_summary_names_the_restart_and_recommends_never_only_if_that_changes
 def test_wrong_options(options, message):
     with pytest.raises(docnotes.OptionError, match=message):
         renumbered(JUMP, **options)
+
+
+def test_a_start_of_one_is_not_undone_by_empty_front_matter():
+    five = rule(start=5)
+    source = document(section(five), section(five), cites(1, 2), last=five)
+    assert oracle.shown(renumbered(source, start=1)) == " |  | 1 2"
+
+
+def test_restarts_that_shared_the_old_start_begin_at_one():
+    five = rule("eachSect", 5)
+    source = document(cites(1, 2), section(five), cites(3), last=five)
+    assert oracle.shown(renumbered(source, start=3)) == "3 4 | 1"
+    assert marks(renumbered(document(cites(1), last=rule("eachPage", 5)), start=1)) == "1"
+
+
+def test_a_pin_survives_a_script_that_rewrites_the_last_paragraph():
+    source = document(cites(1), section(), cites(2), section(RESTART), cites(3), p("End."))
+    edited = docx.Document(io.BytesIO(renumbered(source)))
+    edited.paragraphs[-1].text = "Another end."
+    docnotes.add_note(edited.paragraphs[2], "New.")
+    assert (marks(edited), marks(edited, "intended")) == ("1 | 1 2 | 2", "1 | 1 2 | 3")
+
+
+def test_a_suffix_that_word_would_refuse_gets_a_warning(tmp_path):
+    (source := tmp_path / "in.docm").write_bytes(document(cites(1)))
+    assert "still a .docm" in docnotes.renumber(source, tmp_path / "out.docx").warnings[0]

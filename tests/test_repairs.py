@@ -37,7 +37,8 @@ def test_the_first_reference_that_is_not_deleted_keeps_the_note():
 
 def test_a_repeat_that_shares_its_run_with_text():
     crowded = Xml(
-        '<w:r><w:t>A</w:t><w:footnoteReference w:id="1"/><w:t>B</w:t><w:footnoteReference w:id="1"/><w:t>C</w:t></w:r>'
+        '<w:r><w:t>A</w:t><w:footnoteReference w:id="1"/><w:t>B</w:t>'
+        '<w:footnoteReference w:id="1"/><w:t>C</w:t></w:r>'
     )
     output = renumbered(document(p(crowded)))
     assert (oracle.shown(output), oracle.body_text(output)) == ("1 1", "AB1C")
@@ -231,3 +232,70 @@ def test_an_uncertain_mark_never_replaces_a_stored_result():
     output, changes = revised(source)
     assert (output, rules(source)) == (source, ["uncertain-numbering"])
     assert "“9”" in changes.warnings[0]
+
+
+RAISED_ONE = b.run("1", b.SUPERSCRIPT)
+SOUND = {
+    "a field that shows the whole of a split mark": document(
+        p(bookmark("x", RAISED_ONE, ref(1, custom="2")), noteref("x", "12")),
+        footnotes=[note(1, "Text.", mark="12")],
+    ),
+    "a field in another's instruction": document(
+        MARKED,
+        p(
+            Xml(
+                b.field("IF @ = 2 yes", "yes").replace(
+                    "@", f"</w:instrText></w:r>{noteref('_Ref1')}<w:r><w:instrText>"
+                )
+            )
+        ),
+    ),
+    "a bookmark on a deleted reference and its replacement": document(
+        p(bookmark("x", b.tracked("del", ref(1)), b.tracked("ins", ref(2))), noteref("x", "2"))
+    ),
+    "a mark named in a sentence": document(
+        cites(1), footnotes=[note(1, "This note (n. ", b.own_mark(), ") ends.")]
+    ),
+    "an article after a lettered mark": document(
+        p(ref(1, custom="a")), footnotes=notes("a good source")
+    ),
+    "an isotope": document(cites(1), footnotes=[note(1, mark=b.joined(RAISED_ONE, "H is light."))]),
+    "words about a missing note": document(
+        cites(1), footnotes=notes("It has a [missing note] here.")
+    ),
+}
+
+
+@pytest.mark.parametrize("name", SOUND)
+def test_what_only_looks_like_a_fault_is_left_alone(name):
+    assert renumbered(SOUND[name]) == SOUND[name]
+    assert [
+        item for item in docnotes.check(SOUND[name]) if item.mendable or item.severity == "error"
+    ] == []
+
+
+def test_each_copy_opens_with_its_own_mark():
+    starred = document(p(ref(1, custom="*"), "A", ref(1)), footnotes=[note(1, "Text.", mark="*")])
+    unmarked = document(
+        p(b.tracked("del", ref(1))), section(), cites(1), footnotes=[note(1, "Text.", mark="")]
+    )
+    assert oracle.note_texts(renumbered(starred)) == ["* Text.", "Text."]
+    assert rules(renumbered(starred)) == rules(renumbered(unmarked)) == []
+
+
+def test_notes_that_cite_only_each_other_keep_their_order_and_a_self_citer_is_an_orphan():
+    ring = [note(1, "A", ref(2)), note(2, "B", ref(3)), note(3, "C", ref(1)), note(4, "D", ref(4))]
+    output = renumbered(document(p("Text."), footnotes=ring), drop_orphans=True)
+    assert oracle.text_of(oracle.tree(output, "footnotes")) == " A B C"
+
+
+def test_text_boxes_that_share_an_id_each_keep_their_note():
+    source = document(*[p(b.text_box(cites(1)))] * 2, footnotes=[note(1, "A"), note(1, "B")])
+    assert oracle.note_texts(renumbered(source, drop_orphans=True)) == ["A", "B"]
+
+
+def test_a_relative_result_with_a_letter_is_mended():
+    source = document(
+        MARKED, p(b.field(r"NOTEREF _Ref1 \p", "a above")), last=b.rule(form="lowerLetter")
+    )
+    assert oracle.body_text(renumbered(source)) == "ABb above"

@@ -122,7 +122,8 @@ def test_since_tracked_writes_the_marks_that_hold_once_all_is_accepted():
     assert rules(output) == []
 
 
-WORDS = ["court", "duty", "claim", "harm", "notice", "title", "lease", "waste", "tenant", "river", "grant", "toll", "wharf", "right", "statute", "remedy"]
+WORDS = ["court", "duty", "claim", "harm", "notice", "title", "lease", "waste", "tenant", "river"]
+WORDS += ["grant", "toll", "wharf", "right", "statute", "remedy"]
 
 
 def law_review(rng):

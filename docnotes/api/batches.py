@@ -7,11 +7,11 @@ from pathlib import Path
 
 from docnotes.api.inspecting import check_with
 from docnotes.errors import DocnotesError
+from docnotes.package.stored import WORD_SUFFIXES
 from docnotes.reports.findings import FileReport
 from docnotes.reports.safety import file_name
 from docnotes.settings import Settings
 
-_SUFFIXES = (".docx", ".docm", ".dotx", ".dotm")
 _LOCK_PREFIXES = ("~$", "._")
 """Word's lock files, and the attribute files that macOS leaves on other disks."""
 
@@ -33,7 +33,7 @@ def find_documents(paths: Sequence[str]) -> list[str]:
             inside += [
                 str(Path(folder, name))
                 for name in names
-                if name.lower().endswith(_SUFFIXES) and not name.startswith(_LOCK_PREFIXES)
+                if name.lower().endswith(WORD_SUFFIXES) and not name.startswith(_LOCK_PREFIXES)
             ]
         inside += [str(error.filename) for error in unlisted]
         found += sorted(inside, key=lambda name: Path(name).parts)

@@ -13,6 +13,7 @@ from docnotes.numbering.analysis import Analysis
 from docnotes.package.limits import scaled_limits
 from docnotes.package.opening import Source, is_document, open_package, open_stored, path_of
 from docnotes.package.saving import Output, Saving, same_file
+from docnotes.package.stored import WORD_SUFFIXES
 from docnotes.results import Changes
 from docnotes.settings import load_settings
 from docnotes.writer.options import Options
@@ -115,8 +116,17 @@ def _run(job: Job, context: Context, saving: Saving) -> Plan:
         in_place = source_path and output_path and same_file(source_path, output_path)
         if job.output is not None and not options.dry_run and (package.changed or not in_place):
             suffix = output_path.suffix if output_path else ""
+            if source_path and (warning := _suffix_warning(source_path.suffix, suffix)):
+                plan.warn(warning)
             saving.add(job.output, lambda out: package.save(out, suffix), like=source_path)
     return plan
+
+
+def _suffix_warning(old: str, new: str) -> str | None:
+    old, new = old.lower(), new.lower()
+    if old != new and old in WORD_SUFFIXES and new in (*WORD_SUFFIXES, ".xml", ".doc"):
+        return f"the output is still a {old} file, and Word may refuse it under a {new} name"
+    return None
 
 
 def _next_starts(plan: Plan) -> dict[Kind, int]:

@@ -127,8 +127,8 @@ _RULES = (
         "warning",
         "The mark inside a note is missing or doubled.",
         "The note is printed with no number, or with two.",
-        "Delete what is typed at the head of the note and run `docnotes renumber`, or retype it.",
-        "Yes, unless the note opens with something that may be a typed mark.",
+        "Delete the typed or second mark if it is not meant, and run `docnotes renumber`.",
+        "Yes, unless the note opens with what may be a typed mark, or has its mark in a sentence.",
     ),
     Rule(
         "empty-note",

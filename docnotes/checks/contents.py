@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from docnotes.checks.fault import Fault, marks_of
 from docnotes.model import KINDS, NOTE_MARK, OBJECT, REFERENCE
 from docnotes.numbering.analysis import Analysis
-from docnotes.numbering.upkeep import mark_fault
+from docnotes.numbering.upkeep import MENDABLE_MARK_FAULTS, mark_fault
 
 _MARK_MESSAGES = {
     "missing": "the note does not show its mark",
     "typed": "the note's own mark is typed, so it will not follow the reference",
     "doubled": "the note shows its mark more than once",
+    "quoted": "the note shows its mark again inside a sentence",
     "unclear": "the note lacks its mark, but opens with something that may be a typed one",
 }
 _CONTENT = re.compile(rf"[^\s{NOTE_MARK}]")
@@ -35,7 +36,9 @@ def faults(analysis: Analysis) -> Iterator[Fault]:
                 yield Fault("empty-note", "the note is empty", analysis.place_of(index))
             if fault := mark_fault(analysis, index):
                 place = analysis.place_of(index)
-                yield Fault("note-mark", _MARK_MESSAGES[fault], place, fault != "unclear")
+                yield Fault(
+                    "note-mark", _MARK_MESSAGES[fault], place, fault in MENDABLE_MARK_FAULTS
+                )
         if typed:
             count = f"{len(typed)} {kind}s have" if len(typed) > 1 else f"one {kind} has"
             message = f"{count} a typed number, not an automatic one: {marks_of(analysis, typed)}"

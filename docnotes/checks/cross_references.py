@@ -25,7 +25,7 @@ def faults(analysis: Analysis) -> Iterator[Fault]:
             state = "holds no note reference" if item.bookmarks else "does not exist"
             message = f"{field} uses the bookmark {name or '(none)'}, which {state}"
             yield Fault("broken-cross-reference", message, analysis.place_at(story, offset))
-        elif marks.certain[item.target] and stale_span(item, marks.shown[item.target]):
+        elif marks.certain[item.target] and stale_span(item, marks):
             message = f"{field} points at {analysis.place_of(item.target).name}"
             place = analysis.place_at(story, offset)
             yield Fault("stale-cross-reference", message, place, not item.field.locked)

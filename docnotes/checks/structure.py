@@ -46,7 +46,7 @@ def _missing_notes(analysis: Analysis, kind: Kind, references: list[int]) -> Ite
             yield Fault("missing-note", message, analysis.place_of(index))
     if MISSING_NOTE_TEXT in store.story.text:
         for index in analysis.citing[kind].values():
-            if MISSING_NOTE_TEXT in analysis.note_text(index):
+            if analysis.note_text(index).startswith(MISSING_NOTE_TEXT):
                 message = f"the note's text was lost, and it reads {MISSING_NOTE_TEXT}"
                 yield Fault("missing-note", message, analysis.place_of(index))
 
@@ -63,7 +63,7 @@ def _orphans(analysis: Analysis, kind: Kind) -> Iterator[Fault]:
             if previous is not None:
                 near = analysis.place_of(previous)
                 place = near._replace(name=f"stored after {near.name}", mark=None, context="")
-            yield Fault("orphan-note", f"no reference leads to the {kind} {text}", place)
+            yield Fault("orphan-note", f"the {kind} {text} has no reference", place)
 
 
 def _shared_ids(analysis: Analysis, kind: Kind) -> Iterator[Fault]:
@@ -135,7 +135,7 @@ def _repeats(analysis: Analysis) -> Iterator[Fault]:
 
 
 def _strays(analysis: Analysis) -> Iterator[Fault]:
-    for story, _, anchor, _ in analysis.pairing.strays:
+    for story, _, anchor, *_ in analysis.pairing.strays:
         if story.is_shown(anchor.offset) and not anchor.deleted:
             inside = "a text box" if story.aside_at(anchor.offset) else f"a {story.role}"
             inside = inside.replace("a endnote", "an endnote")

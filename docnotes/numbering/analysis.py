@@ -59,11 +59,14 @@ class Analysis:
 
     @cached_property
     def citing(self) -> dict[Kind, dict[int, int]]:
-        """For each note, the first reference that keeps it."""
+        """For each note, the first reference that keeps it, if possible not a deleted one."""
         citing: dict[Kind, dict[int, int]] = {kind: {} for kind in KINDS}
         for index, note in enumerate(self.pairing.notes):
             if note is not None:
-                citing[self.references[index].kind].setdefault(note, self.marks.owners[index])
+                notes, owner = citing[self.references[index].kind], self.marks.owners[index]
+                kept = notes.setdefault(note, owner)
+                if kept != owner and self.references[kept].deleted:
+                    notes[note] = owner
         return citing
 
     @cached_property
@@ -140,7 +143,7 @@ class Analysis:
 
 def opens_with(text: str, mark: str, entry: Entry) -> bool:
     """Whether a note's trimmed text opens with this typed mark, and not just with its digits."""
-    if not text.startswith(mark):
+    if not text.startswith(mark) or (entry.marks and mark.isalpha()):
         return False
     following = text[len(mark) : len(mark) + 1]
     return entry.opening == mark or not (

@@ -42,7 +42,9 @@ class CrossReference(NamedTuple):
         if self.code.reformatted or readable(text) != text or "\n" in text:
             return None
         if self.code.relative:
-            found = re.match(r"\s*(\d+|[ivxlc]+|[IVXLC]+|[^\w\s]+)\s+[^\W\d][\w-]+\s*$", text)
+            found = re.match(
+                r"\s*(\d+|[ivxlc]+|[IVXLC]+|(\w)\2*|[^\w\s]+)\s+[^\W\d][\w-]+\s*$", text
+            )
             return (start + found.start(1), start + found.end(1)) if found else None
         padding = " \t\xa0\u200e\u200f"
         start += len(text) - len(text.lstrip(padding))
@@ -76,6 +78,7 @@ class Targets:
         self, manuscript: Manuscript, pairing: Pairing, citing: Mapping[Kind, Mapping[int, int]]
     ) -> None:
         self._body, self._citing = manuscript.body, citing
+        self._references = manuscript.references
         self._offsets = [reference.offset for reference in manuscript.references]
         self._strays = {(stray.story, stray.position): stray for stray in pairing.strays}
         self.named: dict[str, list[tuple[Story, Bookmark]]] = defaultdict(list)
@@ -86,8 +89,10 @@ class Targets:
     def body_reference_in(self, story: Story, bookmark: Bookmark) -> int | None:
         if story is not self._body:
             return None
-        first = bisect_left(self._offsets, bookmark.start)
-        return first if first < len(self._offsets) and self._offsets[first] < bookmark.end else None
+        inside = range(*(bisect_left(self._offsets, edge) for edge in bookmark[1:]))
+        # Where a deleted reference stands beside its replacement, the author means the second.
+        kept = (index for index in inside if not self._references[index].deleted)
+        return next(kept, inside[0] if inside else None)
 
     def reference_in(self, story: Story, bookmark: Bookmark) -> int | None:
         found = self.body_reference_in(story, bookmark)
@@ -95,8 +100,8 @@ class Targets:
             return found
         first = bisect_left(story.anchors, bookmark.start, key=lambda anchor: anchor.offset)
         stray = self._strays.get((story, first))
-        if stray and stray.anchor.offset < bookmark.end and stray.note is not None:
-            return self._citing[stray.anchor.kind].get(stray.note)
+        if stray and stray.anchor.offset < bookmark.end:
+            return stray.reference
         own_mark = story.text.find(NOTE_MARK, bookmark.start, bookmark.end)
         entry = story.entry_at(own_mark) if own_mark >= 0 else None
         if entry is not None and story.role in ("footnote", "endnote"):

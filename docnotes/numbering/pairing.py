@@ -1,7 +1,7 @@
 """Which note each reference belongs to, also where merged chapters share ids."""
 
-from bisect import bisect_right
-from collections import defaultdict
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -23,6 +23,8 @@ class Stray(NamedTuple):
     position: int
     anchor: Anchor
     note: int | None
+    reference: int | None
+    """The nearest reference of the body with its id."""
 
 
 class Pairing(NamedTuple):
@@ -45,24 +47,17 @@ def pair(manuscript: Manuscript) -> Pairing:
             if not entry.special:
                 entries[kind, entry.id].append(index)
 
-    def first_note(anchor: Anchor) -> int | None:
-        found = entries.get((anchor.kind, anchor.id))
-        return found[0] if found else None
-
-    notes = [first_note(reference) for reference in manuscript.references]
+    candidates = (entries.get(reference[:2]) for reference in manuscript.references)
+    notes = [found[0] if found else None for found in candidates]
     shared = _pair_shared_ids(manuscript, entries, notes)
-    strays = [
-        Stray(story, position, anchor, first_note(anchor))
-        for story in manuscript.stories
-        for position, anchor in enumerate(story.anchors)
-        if story is not manuscript.body or anchor.offset >= story.flow_end
-    ]
+    strays = _pair_strays(manuscript, entries, notes)
     pairs = list(zip(manuscript.references, notes, strict=True))
     cited = {kind: {note for item, note in pairs if item.kind == kind} for kind in KINDS}
-    for stray in strays:
-        cited[stray.anchor.kind].add(stray.note)
+    for story, _, anchor, note, _ in strays:
+        if (story.role, story.entry_at(anchor.offset)) != (anchor.kind, note):
+            cited[anchor.kind].add(note)
     for item in shared:
-        if item.references:
+        if not item.paired:
             cited[item.kind].update(entries[item.kind, item.id])
     orphans = {
         kind: [
@@ -73,6 +68,40 @@ def pair(manuscript: Manuscript) -> Pairing:
         for kind in KINDS
     }
     return Pairing(notes, shared, strays, orphans)
+
+
+def _pair_strays(
+    manuscript: Manuscript,
+    entries: dict[tuple[Kind, int | None], list[int]],
+    notes: Sequence[int | None],
+) -> list[Stray]:
+    references = manuscript.references
+    found = [
+        (story, position, anchor)
+        for story in manuscript.stories
+        for position, anchor in enumerate(story.anchors)
+        if story is not manuscript.body or anchor.offset >= story.flow_end
+    ]
+    users = defaultdict(list)
+    for index, reference in enumerate(references if found else ()):
+        users[reference.kind, reference.id].append(index)
+    strays = []
+    seen: Counter[tuple[Kind, int | None, bool]] = Counter()
+    for story, position, anchor in found:
+        key = (anchor.kind, anchor.id)
+        near = story.in_flow(anchor.offset) if story is manuscript.body else 0
+        after = bisect_left(users[key], near, key=lambda index: references[index].offset)
+        beside = users[key][max(after - 1, 0) : after + 1]
+        if beside:
+            nearest = min((abs(references[index].offset - near), index) for index in beside)[1]
+            strays.append(Stray(story, position, anchor, notes[nearest], nearest))
+            continue
+        # Notes that share an id go to their strays in order; a text box's twin counts apart.
+        candidates, series = entries.get(key), (*key, story.is_shown(anchor.offset))
+        note = candidates[min(seen[series], len(candidates) - 1)] if candidates else None
+        seen[series] += 1
+        strays.append(Stray(story, position, anchor, note, None))
+    return strays
 
 
 def _pair_shared_ids(

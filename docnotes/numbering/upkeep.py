@@ -3,12 +3,15 @@
 import re
 from typing import Literal
 
-from docnotes.model import LARGEST_ID, OBJECT, Kind, Manuscript, readable
+from docnotes.model import LARGEST_ID, NOTE_MARK, OBJECT, Kind, Manuscript, readable
 from docnotes.numbering.analysis import Analysis, opens_with
 from docnotes.numbering.fields import CrossReference
+from docnotes.numbering.marks import Marks
 from docnotes.wording import counted
 
-MarkFault = Literal["missing", "typed", "doubled", "unclear"]
+MarkFault = Literal["missing", "typed", "doubled", "quoted", "unclear"]
+MENDABLE_MARK_FAULTS = ("missing", "typed", "doubled")
+_MARK_IN_SENTENCE = re.compile(rf"[^\s{NOTE_MARK}] *{NOTE_MARK} *[^\s{NOTE_MARK}]")
 
 
 def is_valid_id(note_id: int | None) -> bool:
@@ -27,7 +30,9 @@ def mark_fault(analysis: Analysis, index: int) -> MarkFault | None:
     if entry is None or reference.deleted or (entry.marks == 1 and reference.custom is None):
         return None
     if entry.marks > 1:
-        return "doubled"
+        # A mark inside a sentence may be the author's way to name this very note.
+        whole = analysis.story_of(index).text[entry.start : entry.end]
+        return "quoted" if _MARK_IN_SENTENCE.search(whole) else "doubled"
     text = readable(analysis.story_of(index).text[entry.start : entry.end]).strip()
     if not text and OBJECT not in analysis.story_of(index).text[entry.start : entry.end]:
         return None  # Its fault is that it is empty.
@@ -35,7 +40,8 @@ def mark_fault(analysis: Analysis, index: int) -> MarkFault | None:
     opens_with_mark = bool(mark) and opens_with(text, mark, entry)
     if reference.custom is None:
         if entry.opening:
-            return "typed" if entry.opening == mark else "unclear"
+            stands_apart = text[len(mark) : len(mark) + 1].isspace()
+            return "typed" if entry.opening == mark and stands_apart else "unclear"
         numbered = re.match(r"\d{1,3}\t|[\[(]?\d{1,3}[.)\]]\s", text)
         return "unclear" if numbered or (opens_with_mark and mark.isdecimal()) else "missing"
     if entry.marks:
@@ -45,13 +51,17 @@ def mark_fault(analysis: Analysis, index: int) -> MarkFault | None:
     return "missing" if reference.has_text_mark and not entry.opening else "unclear"
 
 
-def stale_span(item: CrossReference, mark: str) -> tuple[int, int] | None:
-    """Where a field's stored result holds another mark than `mark`."""
+def stale_span(item: CrossReference, marks: Marks) -> tuple[int, int] | None:
+    """Where a field's stored result holds another mark than its note's."""
     span = item.stored_mark()
-    return span if span and item.story.text[span[0] : span[1]] != mark else None
+    if span is None or item.target is None:
+        return None
+    # Whether a field shows the whole of a mark that begins in the run before is not recorded.
+    mark, lead = marks.shown[item.target], marks.references[item.target].lead
+    return None if item.story.text[span[0] : span[1]] in (mark, lead + mark) else span
 
 
-def obstacle(analysis: Analysis) -> str | None:
+def obstacle(analysis: Analysis, drop_orphans: bool = False) -> str | None:
     """Why `renumber` must refuse this manuscript, if it must."""
     for item in analysis.pairing.shared_ids:
         if not item.paired:
@@ -62,8 +72,9 @@ def obstacle(analysis: Analysis) -> str | None:
             )
     for kind, store in analysis.manuscript.stores.items():
         notes = sum(not entry.special for entry in store.story.entries)
-        if notes - len(analysis.pairing.orphans[kind]) > LARGEST_ID:
-            return too_many_notes(kind, notes)
+        cited = notes - len(analysis.pairing.orphans[kind])
+        if (cited if drop_orphans else notes) > LARGEST_ID:
+            return too_many_notes(kind, notes) + ", or use --drop-orphans" * (cited <= LARGEST_ID)
     return None
 
 

@@ -9,10 +9,15 @@ from docnotes.errors import InputError
 from docnotes.package.archive import deflated, write_archive
 from docnotes.package.limits import MEGABYTE, Limits, over_limit
 from docnotes.package.parsing import Element, parse, serialise
-from docnotes.package.stored import CONTENT_TYPES, CONTENT_TYPES_PART, StoredPackage, part_key
+from docnotes.package.stored import (
+    CONTENT_TYPES,
+    CONTENT_TYPES_PART,
+    WORD_SUFFIXES,
+    StoredPackage,
+    part_key,
+)
 
 _PKG = "{http://schemas.microsoft.com/office/2006/xmlPackage}"
-ZIP_SUFFIXES = (".docx", ".docm", ".dotx", ".dotm")
 
 
 class FlatPackage(StoredPackage):
@@ -57,7 +62,7 @@ class FlatPackage(StoredPackage):
         self.changed = True
 
     def save(self, out: IO[bytes], suffix: str) -> None:
-        if suffix.lower() in ZIP_SUFFIXES:
+        if suffix.lower() in WORD_SUFFIXES:
             self._save_as_zip(out)
         elif self.changed:
             out.write(serialise(self._root))

@@ -14,6 +14,7 @@ RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
 RELATIONSHIPS_TYPE = "application/vnd.openxmlformats-package.relationships+xml"
 CONTENT_TYPES = "http://schemas.openxmlformats.org/package/2006/content-types"
 CONTENT_TYPES_PART = "[Content_Types].xml"
+WORD_SUFFIXES = (".docx", ".docm", ".dotx", ".dotm")
 
 
 def part_key(name: str) -> str:

@@ -28,7 +28,8 @@ from docnotes.reader.styles import Styles
 from docnotes.reader.typed_marks import custom_mark, superscript_digits_before, symbol
 from docnotes.reader.vocabulary import MC, Vocabulary, integer, is_on, parent_of
 
-MANAGED_CONTROL = "ADDIN content control"
+COMPUTED = "(computed)"
+"""Stands for the instruction of a field that only Word or an add-in can work out."""
 _CITATION_TAGS = ("mendeley_citation", "citavi", "zotero", "endnote", "rw.")
 _KNOWN_TO_WORD = (
     "http://schemas.microsoft.com/office/",
@@ -47,6 +48,8 @@ class FieldNodes:
         self.separate: Element | None = None
         self.end: Element | None = None
         self.result_start: int | None = None
+        self.entangled = False
+        """It is part of another field's instruction, or has one in its own."""
 
 
 class NoteNodes:
@@ -283,14 +286,18 @@ class Scanner:
         if self._removed:
             return
         if step == "begin":
-            self._open_fields.append(FieldNodes(element))
+            nodes = FieldNodes(element)
+            if self._open_fields and self._open_fields[-1].separate is None:
+                nodes.entangled = self._open_fields[-1].entangled = True
+            self._open_fields.append(nodes)
         elif self._open_fields and step == "separate":
             self._open_fields[-1].separate = element
             self._open_fields[-1].result_start = self._offset
         elif self._open_fields and step == "end":
             nodes = self._open_fields.pop()
             nodes.end = element
-            self._add_field("".join(part.text or "" for part in nodes.instruction), nodes)
+            instruction = "".join(part.text or "" for part in nodes.instruction)
+            self._add_field(COMPUTED if nodes.entangled else instruction, nodes)
 
     def _instruction(self, element: Element) -> None:
         if self._open_fields and not self._removed and self._open_fields[-1].separate is None:
@@ -305,7 +312,7 @@ class Scanner:
         if element.tag != w.tag or element.get(w.val, "").lower().startswith(_CITATION_TAGS):
             control = parent_of(element).getparent()
             if control is not None and control.tag == w.sdt:
-                self._enclose_field(control, MANAGED_CONTROL)
+                self._enclose_field(control, COMPUTED)
 
     def _enclose_field(self, container: Element, instruction: str) -> None:
         if not self._removed:

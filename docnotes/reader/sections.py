@@ -57,9 +57,11 @@ def read_sections(
 
     ends = [end for end, _, _ in breaks]
     pins = defaultdict(set)
-    for bookmark in scan.bookmarks:
+    for bookmark, (node, _) in zip(scan.bookmarks, scan.bookmark_nodes, strict=True):
         if bookmark.name.lower().startswith(PIN_PREFIX.lower()):
-            pins[bisect_right(ends, bookmark.start)].add(parse_pin(bookmark.name))
+            # Between two paragraphs, a bookmark belongs to the second.
+            offset = bookmark.start + (enclosing(node, w.p) is None)
+            pins[bisect_right(ends, offset)].add(parse_pin(bookmark.name))
     divisions = []
     for index, (end, properties, deleted) in enumerate(breaks):
         earlier = w.child(properties, w.sectPrChange, w.sectPr) if rejected else None

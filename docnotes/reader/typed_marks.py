@@ -36,7 +36,7 @@ def custom_mark(reference: Element, w: Vocabulary, styles: Styles) -> str:
             if w.child(run, str(reference.tag)) is not None:
                 break
             if following := _text_beside(iter(run), w):
-                looks_like_a_mark = re.fullmatch(r"\w{1,3}|[^\w\s.,;:!?)]{1,3}", following)
+                looks_like_a_mark = re.fullmatch(r"\d{1,3}|[a-z]|[^\w\s.,;:!?)]{1,3}", following)
                 text = following.strip() if looks_like_a_mark or styles.is_superscript(run) else ""
                 break
     return text if len(text) <= _LONGEST_MARK else text.split()[0][:_LONGEST_MARK]

@@ -48,6 +48,22 @@ def mend_note_marks(plan: Plan, reading: Reading, workspace: Workspace) -> None:
         )
 
 
+def swap_own_mark(
+    workspace: Workspace, note: Element, kind: Kind, old: str | None, new: str | None
+) -> None:
+    w = workspace.w
+    contents = note.iter(w.own_mark(kind), w.t)
+    first = next((item for item in contents if item.tag != w.t or (item.text or "").strip()), None)
+    paragraph = next(note.iter(w.p), None)
+    if first is None or paragraph is None or new == "":
+        return
+    if first.tag != w.t:
+        remove(first)
+    elif old and (first.text or "").lstrip().startswith(old):
+        set_text(first, (first.text or "").replace(old, "", 1))
+    add_own_mark(workspace, paragraph, kind, new, spaced=False)
+
+
 def add_own_mark(
     workspace: Workspace, paragraph: Element, kind: Kind, custom: str | None, spaced: bool
 ) -> None:

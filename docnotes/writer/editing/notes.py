@@ -6,6 +6,7 @@ from docnotes.reader.manuscript import Reading
 from docnotes.writer.editing.conversion import Converter
 from docnotes.writer.editing.links import link_ids, release_links
 from docnotes.writer.editing.new_notes import copy_of, list_separators, new_note, new_separator
+from docnotes.writer.editing.note_marks import swap_own_mark
 from docnotes.writer.editing.schema import remove
 from docnotes.writer.editing.workspace import Workspace
 from docnotes.writer.planning.plan import Placement, Plan
@@ -39,12 +40,22 @@ def rebuild_parts(
         note = stored[item.source][item.entry]
         return copy_of(workspace, note) if item.copy else note
 
+    def match_own_mark(item: Placement, note: Element) -> None:
+        """One note can be cited with different marks, and each copy must open with its own."""
+        if item.reference is not None and item.entry is not None:
+            model = plan.references[plan.analysis.citing[item.source][item.entry]]
+            reference = plan.references[item.reference]
+            if reference.custom != model.custom:
+                swap_own_mark(workspace, note, item.source, model.custom, reference.custom)
+
     # Every copy is made before any original is converted.
     changed = [kind for kind in KINDS if plan.parts[kind].changed]
     notes = {kind: [element_for(kind, item) for item in plan.parts[kind].notes] for kind in changed}
     released = {kind: set[str]() for kind in KINDS}
     for kind in changed:
         part = plan.parts[kind]
+        for item, note in zip(part.notes, notes[kind], strict=True):
+            match_own_mark(item, note)
         dropped = [stored[kind][position] for position in part.dropped]
         released[kind] |= link_ids(workspace, links[kind].name, dropped)
         for note in dropped:

@@ -38,12 +38,14 @@ def write_sections(plan: Plan, reading: Reading, workspace: Workspace) -> None:
             rule = division.rules[kind]
             write_rule(properties, kind, rule, w)
             if rule.pinned:
-                # Beside the break, the record stays with the w:sectPr when text is moved.
+                # Beside the break it stays with the w:sectPr when text is moved, and outside the
+                # paragraph it survives a script that rewrites that.
                 paragraph = enclosing(properties, w.p)
                 if paragraph is None:
                     paragraph = scan.paragraph_nodes[story.paragraph_at(story.flow_end - 1)]
                 name = workspace.bookmark_name(pin_name(kind, rule))
-                paragraph.extend(workspace.bookmark(name, paragraph))
+                for node in workspace.bookmark(name, paragraph):
+                    paragraph.addprevious(node)
 
 
 def write_settings(plan: Plan, workspace: Workspace) -> None:

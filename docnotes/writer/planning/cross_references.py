@@ -17,7 +17,7 @@ def plan_fields(plan: Plan, marks: Marks) -> None:
     analysis = plan.analysis
     left: dict[str, list[CrossReference]] = {}
     for item in analysis.cross_references:
-        reason = _plan_field(plan, marks, item)
+        reason = plan.keeps(item.story, item.field.start) and _plan_field(plan, marks, item)
         if reason and item.story.is_shown(item.field.start):
             left.setdefault(reason, []).append(item)
     if marks.shown != analysis.marks.shown:
@@ -29,10 +29,7 @@ def plan_fields(plan: Plan, marks: Marks) -> None:
             ):
                 left.setdefault("a REF field is no way to get a note's mark", []).append(item)
     for reason, items in left.items():
-        places = [
-            f"{quoted(item.result)} ({analysis.place_at(item.story, item.field.start, marks).short})"
-            for item in items
-        ]
+        places = [f"{quoted(item.result)} ({_place(plan, marks, item)})" for item in items]
         fields = counted(len(items), "cross-reference")
         plan.warn(f"left {fields} alone, as {reason}: {listed(places, 20)}")
 
@@ -44,13 +41,14 @@ def _plan_field(plan: Plan, marks: Marks, item: CrossReference) -> str | None:
     if item.target is None:
         return "the bookmark is missing or holds no note reference"
     owner, mark = marks.owners[item.target], marks.shown[item.target]
+    mark = marks.references[owner].lead + mark
     if owner != item.target:
         plan.redirected_fields.append((item, owner))
     if not marks.certain[owner]:
         return "the note's mark is uncertain"
-    span = stale_span(item, mark)
+    span = stale_span(item, marks)
     if span is None:
-        changed = item.stored_mark() is None and mark != plan.analysis.marks.shown[owner]
+        changed = marks.shown[owner] != plan.analysis.marks.shown[owner] and not item.stored_mark()
         return "the result is not a plain mark; update it in Word" if changed else None
     if item.field.locked:
         return "the field is locked"
@@ -59,10 +57,15 @@ def _plan_field(plan: Plan, marks: Marks, item: CrossReference) -> str | None:
     else:
         plan.replacements.append(Replacement(item.story, *span, mark, tracked=plan.options.track))
     if item.story.is_shown(item.field.start):
-        place = plan.analysis.place_at(item.story, item.field.start, marks)
         old = item.story.text[span[0] : span[1]] or "(empty)"
-        plan.record("cross-reference", f"{place.short}: cross-reference {old} → {mark}")
+        plan.record(
+            "cross-reference", f"{_place(plan, marks, item)}: cross-reference {old} → {mark}"
+        )
     return None
+
+
+def _place(plan: Plan, marks: Marks, item: CrossReference) -> str:
+    return plan.analysis.place_at(item.story, item.field.start, marks).short
 
 
 def plan_citations(plan: Plan, marks: Marks, older: Analysis | None, tracked: bool) -> None:
@@ -85,7 +88,8 @@ def plan_citations(plan: Plan, marks: Marks, older: Analysis | None, tracked: bo
         analysis, scheme, link=options.link, history=history, accepted=accepted, survivors=survivors
     )
     for citation in citations:
-        follower.follow(citation)
+        if plan.keeps(citation.story, citation.start):
+            follower.follow(citation)
     for retyping in follower.retypings:
         _retype(plan, marks, retyping)
     plan.changes.warnings += follower.warnings

@@ -1,6 +1,5 @@
 """Which notes each part will hold, in what order and under which ids."""
 
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import count, islice, pairwise
@@ -26,34 +25,39 @@ def plan_notes(plan: Plan, marks: Marks) -> None:
             placed.add((old.kind, entry))
             wanted[new.kind].append(Placement(old.kind, entry, is_copy, index))
 
-    dropped = _dropped_notes(plan)
+    plan.dropped = _dropped_notes(plan)
     strays = [
-        stray
-        for stray in analysis.pairing.strays
-        if (stray.story.role, stray.story.entry_at(stray.anchor.offset)) not in dropped
+        stray for stray in analysis.pairing.strays if plan.keeps(stray.story, stray.anchor.offset)
     ]
-    # A note that only a stray reference cites comes after the body's, and an orphan last.
-    users = _body_users(plan, marks) if strays else {}
     slots: dict[Hashable, int] = {}
-    for _, _, anchor, note in strays:
-        key = (anchor.kind, anchor.id)
-        if key not in users and key not in slots:
-            slots[key] = len(wanted[anchor.kind])
-            placed.add((anchor.kind, note))
-            wanted[anchor.kind].append(Placement(anchor.kind, note, False, None))
     for kind in KINDS:
-        wanted[kind] += [
-            Placement(kind, position, False, None)
-            for position, entry in enumerate(analysis.manuscript.stores[kind].story.entries)
+        entries = analysis.manuscript.stores[kind].story.entries
+        orphans = set(analysis.pairing.orphans[kind])
+        rest = [
+            position
+            for position, entry in enumerate(entries)
             if not entry.special and (kind, position) not in placed
-            if (kind, position) not in dropped
+            if (kind, position) not in plan.dropped
         ]
-        gone = sorted(
-            position for role, position in dropped if role == kind and position is not None
-        )
+        # Notes that only stray references cite come after the body's, and orphans last.
+        lost = [
+            stray for stray in strays if stray.anchor.kind == kind and stray[3:] == (None, None)
+        ]
+        order: dict[Hashable, int | None] = {(kind, at): at for at in rest if at not in orphans}
+        order |= dict.fromkeys(map(_slot, lost))
+        order |= {(kind, at): at for at in rest if at in orphans}
+        for slot, entry_position in order.items():
+            slots[slot] = len(wanted[kind])
+            wanted[kind].append(Placement(kind, entry_position, False, None))
+        gone = [at for at in range(len(entries)) if (kind, at) in plan.dropped] if orphans else []
         plan.parts[kind] = _plan_part(plan, kind, wanted[kind], gone)
         _describe(plan, marks, kind)
-    _point_references(plan, strays, users, slots)
+    _point_references(plan, marks, strays, slots)
+
+
+def _slot(stray: Stray) -> Hashable:
+    kind = stray.anchor.kind
+    return (kind, "lost", stray.anchor.id) if stray.note is None else (kind, stray.note)
 
 
 def _dropped_notes(plan: Plan) -> set[tuple[str, int | None]]:
@@ -64,7 +68,7 @@ def _dropped_notes(plan: Plan) -> set[tuple[str, int | None]]:
     strays = [stray for stray in analysis.pairing.strays if stray.note is not None]
     uses = Counter((stray.anchor.kind, stray.note) for stray in strays)
     cited_from = defaultdict(list)
-    for story, _, anchor, note in strays:
+    for story, _, anchor, note, _ in strays:
         cited_from[story.role, story.entry_at(anchor.offset)].append((anchor.kind, note))
     dropped: set[tuple[str, int | None]] = set()
     waiting: list[tuple[Kind, int | None]] = [
@@ -75,17 +79,9 @@ def _dropped_notes(plan: Plan) -> set[tuple[str, int | None]]:
         dropped.add(gone)
         for kind, note in cited_from.get(gone, ()):
             uses[kind, note] -= 1
-            if not uses[kind, note] and note not in analysis.citing[kind]:
+            if not uses[kind, note] and note not in analysis.citing[kind] and (kind, note) != gone:
                 waiting.append((kind, note))
     return dropped
-
-
-def _body_users(plan: Plan, marks: Marks) -> dict[Hashable, list[int]]:
-    users: dict[Hashable, list[int]] = defaultdict(list)
-    for index, reference in enumerate(plan.analysis.references):
-        if marks.owners[index] == index:
-            users[reference.kind, reference.id].append(index)
-    return dict(users)
 
 
 def _plan_part(plan: Plan, kind: Kind, notes: list[Placement], dropped: list[int]) -> NotesPart:
@@ -126,10 +122,7 @@ def _plan_part(plan: Plan, kind: Kind, notes: list[Placement], dropped: list[int
 
 
 def _point_references(
-    plan: Plan,
-    strays: Sequence[Stray],
-    users: dict[Hashable, list[int]],
-    slots: dict[Hashable, int],
+    plan: Plan, marks: Marks, strays: Sequence[Stray], slots: dict[Hashable, int]
 ) -> None:
     references, body = plan.analysis.references, plan.analysis.manuscript.body
     new: dict[int, tuple[Kind, int]] = {
@@ -140,18 +133,14 @@ def _point_references(
         if item.reference is not None
     }
     plan.anchors += [(body, index, *to) for index, to in new.items() if to != references[index][:2]]
-    for story, position, anchor, _ in strays:
-        key = (anchor.kind, anchor.id)
-        if key in slots:
-            to = (anchor.kind, plan.parts[anchor.kind].ids[slots[key]])
+    for stray in strays:
+        kind = stray.anchor.kind
+        if stray.reference is None:
+            to = (kind, plan.parts[kind].ids[slots[_slot(stray)]])
         else:
-            # Where a note was copied or its id was shared, the nearest reference is meant.
-            near = story.in_flow(anchor.offset) if story is body else 0
-            after = bisect_left(users[key], near, key=lambda index: references[index].offset)
-            beside = users[key][max(after - 1, 0) : after + 1]
-            to = new[min(beside, key=lambda index: abs(references[index].offset - near))]
-        if to != key:
-            plan.anchors.append((story, position, *to))
+            to = new[marks.owners[stray.reference]]
+        if to != stray.anchor[:2]:
+            plan.anchors.append((stray.story, stray.position, *to))
 
 
 def _describe(plan: Plan, marks: Marks, kind: Kind) -> None:
@@ -174,9 +163,7 @@ def _describe(plan: Plan, marks: Marks, kind: Kind) -> None:
         plan.record("pair", f"gave each {kind} its own id; these were shared: {listed(shared)}")
     if copies := [item for item in part.notes if item.copy]:
         made = counted(len(copies), "copy", "copies")
-        plan.record(
-            "copy", f"made {made} of {kind}s cited from another section or page: {shown(copies)}"
-        )
+        plan.record("copy", f"made {made} of {kind}s cited again elsewhere: {shown(copies)}")
     if lost := [item for item in part.notes if item.entry is None]:
         plan.record("missing-note", f"added {counted(len(lost), kind)} reading {MISSING_NOTE_TEXT}")
         which = shown(lost) or "(not in the body)"

@@ -66,6 +66,8 @@ class Plan:
     breaks: Sequence[Chapter] = ()
     settings_rules: dict[Kind, Rule] = field(default_factory=dict)
     endnote_position: str | None = None
+    dropped: set[tuple[str, int | None]] = field(default_factory=set)
+    """Notes that go, by kind and entry."""
     parts: dict[Kind, NotesPart] = field(default_factory=dict)
     anchors: list[tuple[Story, int, Kind, int]] = field(default_factory=list)
     """References whose kind or id changes, by their position in their story."""
@@ -84,6 +86,10 @@ class Plan:
 
     def warn(self, message: str) -> None:
         self.changes.warnings.append(message)
+
+    def keeps(self, story: Story, offset: int) -> bool:
+        """Whether this place will still be there."""
+        return not self.dropped or (story.role, story.entry_at(offset)) not in self.dropped
 
     def covers(self, kind: Kind) -> bool:
         """Whether this kind's marks may change."""

@@ -24,7 +24,7 @@ def make_plan(
     analysis: Analysis, options: Options, older: Analysis | None, since_tracked: bool
 ) -> Plan:
     manuscript = analysis.manuscript
-    if reason := obstacle(analysis):
+    if reason := obstacle(analysis, options.drop_orphans):
         raise RefusedError(f"{manuscript.name}: {reason}")
     plan = Plan(analysis, options, analysis.references)
     plan_kinds(plan)

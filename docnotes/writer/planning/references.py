@@ -3,7 +3,7 @@
 from docnotes.model import Anchor, readable
 from docnotes.numbering.analysis import opens_with
 from docnotes.numbering.marks import Marks
-from docnotes.numbering.upkeep import mark_fault
+from docnotes.numbering.upkeep import MENDABLE_MARK_FAULTS, mark_fault
 from docnotes.wording import counted, listed, quoted
 from docnotes.writer.planning.plan import Plan, Replacement
 
@@ -100,7 +100,7 @@ def plan_note_marks(plan: Plan, marks: Marks) -> None:
                 plan.marks_to_add.append(index)
             elif fault == "doubled":
                 plan.marks_to_trim.append((index, int(analysis.references[index].custom is None)))
-            if fault not in (None, "unclear"):
+            if fault in MENDABLE_MARK_FAULTS:
                 mended.append(analysis.place_of(index, marks).name)
     if mended:
         plan.record("note-mark", f"mended the mark inside {listed(mended)}")

@@ -104,20 +104,22 @@ def _started(
     first_with_notes = next((index for index, count in enumerate(counts) if count), 0)
     opener = run_openers(carries_on(rules, len(rules)))[first_with_notes]
     old = rules[opener]
-    if old.restart == "page":
+    if old.restart == "page" and start != 1:
         plan.warn(f"the first {kind}s restart on each page, so they cannot start at {start}")
         return rules
+    if start == 1:
+        # Otherwise the first notes would go on from a start that an empty section states.
+        rules = [rule._replace(start=1, pinned=False) for rule in rules[:opener]] + rules[opener:]
     if old.start == start and not old.pinned:
         return rules
     # No note comes earlier, so an offset does it, and every version of Word agrees on those.
-    rules = list(rules)
-    rules[opener] = Rule(old.restart if start == 1 else "never", start, old.number_format)
-    for index in range(opener + 1, len(rules)):
-        # Word starts a whole document at 5 by stating 5 in every section.
-        if rules[index].restart != "never" or rules[index].start not in (1, old.start):
-            break
-        rules[index] = Rule("never", 1, rules[index].number_format)
-    return rules
+    first = Rule(old.restart if start == 1 else "never", start, old.number_format)
+    # Word gives a whole document a start by stating it in every section.
+    later = [
+        rule._replace(start=1) if rule.start == old.start and not rule.pinned else rule
+        for rule in rules[opener + 1 :]
+    ]
+    return [*rules[:opener], first, *later]
 
 
 def _plan_settings(plan: Plan, kind: Kind, first: Rule) -> None:

@@ -103,15 +103,14 @@ def _stretches(marks: Marks, changed: Sequence[int], old: Sequence[str], new: Se
 
     groups = (list(group) for _, group in groupby(range(len(changed)), key=stretch))
     stretches = [(changed[group[0]], changed[group[-1]]) for group in groups]
-    return listed(
-        [
-            " → ".join(
-                side[a] if side[a] == side[b] else f"{side[a]}–{side[b]}" for side in (old, new)
-            )
-            for a, b in stretches
-        ],
-        6,
-    )
+
+    def spelled(first: int, last: int) -> str:
+        sides = (dict.fromkeys(side[at] or "(none)" for at in (first, last)) for side in (old, new))
+        where = f" in section {marks.sections[first] + 1}"
+        is_in_one = len(marks.divisions) > 1 and marks.sections[first] == marks.sections[last]
+        return " → ".join("–".join(side) for side in sides) + where * is_in_one
+
+    return listed([spelled(*stretch) for stretch in stretches], 6)
 
 
 def _advise(plan: Plan, kind: Kind, changed: int, old: Sequence[str]) -> None:

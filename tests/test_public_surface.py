@@ -1,0 +1,170 @@
+"""What programs and stored files rely on. A line here may be added to, never taken away."""
+
+import dataclasses
+import inspect
+import json
+import re
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+import docnotes
+from docnotes.api.editing import SharedOptions
+from docnotes.cli import docnotes as commands
+from tests.helpers import ROOT, corpus
+
+SIGNATURES = {
+    "number_sections": "sections",
+    "read": "source * accepted=False limit_factor=1",
+    "check": "source * select=None ignore=() severity=None config=None limit_factor=1",
+    "diff": "old new * config=None limit_factor=1",
+    "renumber": "source output=None * kind=None keep_marks=False since=None map_file=None "
+    "config=None limit_factor=1 **options",
+    "renumber_chain": "sources folder * kind=None map_file=None config=None limit_factor=1 **options",
+    "convert": "source output=None * to all=False position=None map_file=None config=None "
+    "limit_factor=1 **options",
+    "add_note": "paragraph text='' kind='footnote'",
+    "get_notes": "document",
+    "remove_note": "note",
+}
+SHARED = "restart start number_format chapter_style chapter_level drop_orphans make_automatic "
+SHARED += "keep_typed link track author force dry_run"
+FIELDS = {
+    "Listing": "sections references warnings",
+    "Section": "number footnote endnote",
+    "Numbering": "restart start number_format pinned",
+    "Reference": "kind id section mark intended certain text heading context custom revision",
+    "Finding": "rule severity message mendable fix where kind mark section heading context",
+    "Change": "action message",
+    "MarkChange": "kind section old new certain old_kind old_section text",
+    "Difference": "changes kind old_mark new_mark old_section new_section old_text new_text",
+}
+ERRORS = ["DocnotesError", "InputError", "LimitError", "OptionError", "OutputError", "RefusedError"]
+WRITING = "o output in-place map format config limit-factor " + SHARED.replace("_", "-")
+FLAGS = {
+    "list": "format accepted limit-factor",
+    "renumber": f"{WRITING} kind keep-marks chain since",
+    "convert": f"{WRITING} to all position",
+    "check": "format strict no-strict select extend-select ignore severity j jobs config limit-factor",
+    "diff": "format config limit-factor",
+    "rules": "format",
+    "completion": "",
+}
+RULES = """missing-note orphan-note duplicate-note-id repeated-reference missing-separator
+id-out-of-range misplaced-reference broken-cross-reference stale-cross-reference
+citation-out-of-range ids-out-of-order numbering-jump typed-mark note-mark empty-note
+duplicate-bookmark ignored-setting restart-without-sections uncertain-numbering stale-citation
+house-kind house-restart house-format pending-revision reference-punctuation"""
+
+
+def test_names():
+    assert set(docnotes.__all__) == {
+        *SIGNATURES,
+        *FIELDS,
+        *ERRORS,
+        "Changes",
+        "Note",
+        "__version__",
+    }
+    assert all(issubclass(getattr(docnotes, name), docnotes.DocnotesError) for name in ERRORS)
+    assert set(vars(docnotes.Changes())) == {"warnings", "advice", "marks", "chapters"}
+    assert list(SharedOptions.__annotations__) == SHARED.split()
+
+
+@pytest.mark.parametrize("name", SIGNATURES)
+def test_signatures(name):
+    parameters = inspect.signature(getattr(docnotes, name)).parameters.values()
+    bare = inspect.Signature([item.replace(annotation=item.empty) for item in parameters])
+    assert str(bare)[1:-1].replace(",", "") == SIGNATURES[name]
+
+
+@pytest.mark.parametrize("name", FIELDS)
+def test_attributes(name):
+    assert [item.name for item in dataclasses.fields(getattr(docnotes, name))] == FIELDS[
+        name
+    ].split()
+
+
+def test_flags():
+    found = {
+        name: {
+            flag.lstrip("-")
+            for item in command.params
+            for flag in item.opts + item.secondary_opts
+            if flag[0] == "-"
+        }
+        for name, command in commands.commands.items()
+    }
+    assert found == {name: set(flags.split()) for name, flags in FLAGS.items()}
+
+
+def keys(value):
+    if isinstance(value, list):
+        return set().union(*map(keys, value))
+    return set(value).union(*map(keys, value.values())) if isinstance(value, dict) else set()
+
+
+@pytest.mark.parametrize(
+    ("call", "expected"),
+    [
+        (
+            "list book.docx",
+            " ".join(FIELDS[name] for name in ("Listing", "Section", "Numbering", "Reference")),
+        ),
+        ("check book.docx", f"files file findings error {FIELDS['Finding']}"),
+        (
+            "renumber book.docx --dry-run",
+            "files file output changes action message warnings advice chapters ranges footnote error",
+        ),
+        ("diff book.docx other.docx", f"differences {FIELDS['Difference']}"),
+        ("rules", "rules name severity summary why fix mended setting"),
+    ],
+)
+def test_json_keys(cli, tmp_path, call, expected):
+    (tmp_path / "book.docx").write_bytes(corpus("book.docx"))
+    (tmp_path / "other.docx").write_bytes(corpus("formats.docx"))
+    found = json.loads(cli(*call.split(), "--format=json").out)
+    assert (found["schema"], keys(found)) == (1, {"schema", *expected.split()})
+
+
+def test_the_maps_columns(tmp_path):
+    columns = [*FIELDS["MarkChange"].split(), "file"]
+    for name in ("map.csv", "map.json"):
+        docnotes.renumber(corpus("book.docx"), dry_run=True, map_file=tmp_path / name)
+    assert (tmp_path / "map.csv").read_text("utf-8-sig").splitlines()[0] == ",".join(columns)
+    assert keys(json.loads((tmp_path / "map.json").read_text())) == {"schema", "marks", *columns}
+
+
+def test_rule_names(cli):
+    assert [
+        rule["name"] for rule in json.loads(cli("rules", "--format=json").out)["rules"]
+    ] == RULES.split()
+
+
+def test_an_unknown_keyword_is_refused():
+    with pytest.raises(TypeError, match="convert_to"):
+        docnotes.renumber(corpus("book.docx"), dry_run=True, convert_to="endnote")
+
+
+def test_heavy_libraries_are_imported_only_when_needed():
+    script = (
+        "import docnotes, sys; docnotes.renumber(sys.argv[1], dry_run=True); "
+        "docnotes.check(sys.argv[1]); print({'docx', 'rich', 'click', 'rapidfuzz'} & set(sys.modules))"
+    )
+    found = subprocess.check_output([sys.executable, "-c", script, ROOT / "corpus/book.docx"])
+    assert found.strip() == b"set()"
+
+
+def test_tox_tries_exactly_the_lowest_declared_versions():
+    projects = [
+        tomllib.loads(path.read_text("utf-8"))["project"]
+        for path in (ROOT / "pyproject.toml", *ROOT.glob("packages/*/pyproject.toml"))
+    ]
+    declared = {
+        item.replace(">=", "==")
+        for project in projects
+        for item in project["dependencies"] + project["optional-dependencies"].get("budoux", [])
+    }
+    assert set(re.findall(r"lowest: (\S+)", (ROOT / "tox.ini").read_text())) == declared
