@@ -106,6 +106,7 @@ class Field(NamedTuple):
     start: int
     end: int
     locked: bool = False
+    revised: bool = False
 
 
 class Bookmark(NamedTuple):

@@ -69,3 +69,13 @@ def test_what_word_would_reject_changes_nothing():
         with pytest.raises(docnotes.OptionError):
             docnotes.add_note(*arguments)
     assert oracle.members(saved(document)) == before
+
+
+def test_a_note_is_still_itself_after_a_conversion():
+    document = docx.Document()
+    first = docnotes.add_note(document.add_paragraph("A"), "First.")
+    docnotes.convert(document, to="endnotes")
+    docnotes.add_note(document.add_paragraph("B"), "Second.")
+    assert first.kind == "endnote"
+    docnotes.remove_note(first)
+    assert (oracle.note_texts(saved(document)), rules(document)) == (["Second."], [])

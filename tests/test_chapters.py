@@ -219,3 +219,8 @@ def test_a_symbol_stays_and_typed_references_follow_the_typed_numbers():
         "Title*AB",
         ["* Thanks.", "One.", "Supra note 1."],
     )
+
+
+def test_a_note_that_opens_with_a_figure_keeps_it():
+    source = document(p("A", ref(1, custom="5")), footnotes=[note(1, "5,000 men.", mark="")])
+    assert oracle.note_texts(renumbered(source, make_automatic=True)) == ["5,000 men."]

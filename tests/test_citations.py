@@ -234,3 +234,59 @@ def test_a_running_count_in_a_restarting_book_gets_its_place():
         "chapter 2, note 2"
         in docnotes.check(two_chapters("Ledger (n 5).", last=RESTART))[0].message
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "See chapter 1, supra note 2.",
+        "See chapter 1 above, note 2.",
+        "See chapter 1 (n 2).",
+        "See ch 1, text to n 2.",
+        "See supra note 2 (chapter 1).",
+        "Siehe Kapitel 1, oben Fn. 2.",
+    ],
+)
+def test_a_named_chapter_is_found_wherever_it_stands(text):
+    source = two_chapters(text, last=RESTART)
+    assert last_note(renumbered(source, start=7)) == text.replace("2", "8")
+
+
+@pytest.mark.parametrize(
+    "text", ["See supra note 2 in the previous chapter.", "See Introduction, note 2 above."]
+)
+def test_a_chapter_named_without_a_number_is_reported(text):
+    output, changes = revised(two_chapters(text, last=RESTART), restart="never")
+    assert (last_note(output), "which chapter" in changes.warnings[0]) == (text, True)
+
+
+def test_the_chapter_of_a_cited_work_is_not_one_of_ours():
+    source = two_chapters("Ledger, ch 1, supra note 2, ch 1.", last=RESTART)
+    assert last_note(renumbered(source, restart="never")) == "Ledger, ch 1, supra note 5, ch 1."
+
+
+def test_references_into_another_file_of_a_chain_are_reported(tmp_path):
+    paths = [tmp_path / "one.docx", tmp_path / "two.docx"]
+    for path, chapter in zip(paths, (2, 1), strict=True):
+        text = f"See chapter {chapter}, note 1."
+        path.write_bytes(
+            document(heading("A Title"), cites(1, 2), footnotes=notes("Source.", text))
+        )
+    for changes in docnotes.renumber_chain(paths, tmp_path / "out"):
+        assert "is left as typed" in changes.warnings[0]
+
+
+def test_a_number_that_may_belong_to_the_list_is_pointed_out():
+    output, changes = revised(citing("Oben Fn. 3, 5."), start=5)
+    assert (last_note(output), "one more note" in changes.warnings[0]) == ("Oben Fn. 7, 5.", True)
+
+
+@pytest.mark.parametrize("form", ["chicago", "lowerRoman", "upperLetter"])
+def test_marks_that_we_wrote_are_found_again(form):
+    source = citing("Supra notes 2–3; supra note 4 is good.")
+    there = renumbered(source, number_format=form)
+    assert (
+        last_note(renumbered(there, number_format="decimal"))
+        == last_note(source)
+        != last_note(there)
+    )

@@ -22,7 +22,8 @@ SIGNATURES = {
     "diff": "old new * config=None limit_factor=1",
     "renumber": "source output=None * kind=None keep_marks=False since=None map_file=None "
     "config=None limit_factor=1 **options",
-    "renumber_chain": "sources folder * kind=None map_file=None config=None limit_factor=1 **options",
+    "renumber_chain": "sources folder * kind=None map_file=None config=None "
+    "limit_factor=1 **options",
     "convert": "source output=None * to all=False position=None map_file=None config=None "
     "limit_factor=1 **options",
     "add_note": "paragraph text='' kind='footnote'",
@@ -47,7 +48,8 @@ FLAGS = {
     "list": "format accepted limit-factor",
     "renumber": f"{WRITING} kind keep-marks chain since",
     "convert": f"{WRITING} to all position",
-    "check": "format strict no-strict select extend-select ignore severity j jobs config limit-factor",
+    "check": "format strict no-strict select extend-select ignore severity j jobs config "
+    "limit-factor",
     "diff": "format config limit-factor",
     "rules": "format",
     "completion": "",
@@ -116,7 +118,8 @@ def keys(value):
         ("check book.docx", f"files file findings error {FIELDS['Finding']}"),
         (
             "renumber book.docx --dry-run",
-            "files file output changes action message warnings advice chapters ranges footnote error",
+            "files file output changes action message warnings advice chapters ranges "
+            "footnote error",
         ),
         ("diff book.docx other.docx", f"differences {FIELDS['Difference']}"),
         ("rules", "rules name severity summary why fix mended setting"),
@@ -151,7 +154,8 @@ def test_an_unknown_keyword_is_refused():
 def test_heavy_libraries_are_imported_only_when_needed():
     script = (
         "import docnotes, sys; docnotes.renumber(sys.argv[1], dry_run=True); "
-        "docnotes.check(sys.argv[1]); print({'docx', 'rich', 'click', 'rapidfuzz'} & set(sys.modules))"
+        "docnotes.check(sys.argv[1]); "
+        "print({'docx', 'rich', 'click', 'rapidfuzz'} & set(sys.modules))"
     )
     found = subprocess.check_output([sys.executable, "-c", script, ROOT / "corpus/book.docx"])
     assert found.strip() == b"set()"
@@ -167,4 +171,6 @@ def test_tox_tries_exactly_the_lowest_declared_versions():
         for project in projects
         for item in project["dependencies"] + project["optional-dependencies"].get("budoux", [])
     }
-    assert set(re.findall(r"lowest: (\S+)", (ROOT / "tox.ini").read_text())) == declared
+    assert (
+        set(re.findall(r"(?m)lowest: (\S+?)(?:\.0)?$", (ROOT / "tox.ini").read_text())) == declared
+    )

@@ -180,7 +180,9 @@ def test_after_random_edits_no_reference_points_at_a_wrong_note(seed):
     output, changes = revised(new_file, since=old_file)
     numbers = {item["key"]: at for at, item in enumerate(new, 1)}
     reported = {
-        int(m[1]) for text in changes.warnings if (m := re.match(r"footnote (\d+).*as typed", text))
+        int(m[1])
+        for text in changes.warnings
+        if (m := re.match(r"footnote (\d+).*is left as typed", text))
     }
     surviving = mended = 0
     for at, (item, text) in enumerate(zip(new, oracle.note_texts(output), strict=True), 1):
@@ -203,3 +205,49 @@ def test_two_real_drafts():
     assert [(item.old_mark, item.new_mark) for item in found if "moved" in item.changes] == [
         ("58", "70")
     ]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ("Mnaor, supra note 1.", "Manor, supra note 1.", "Manor, supra note 2."),
+        ("See supra note 1.", "See Manor, supra note 1.", "See Manor, supra note 2."),
+        ("Manor, supra note 1.", "Manor, Roll, supra note 1.", "Manor, Roll, supra note 2."),
+        ("Manor, supra note 1.", "Harbour, supra note 1.", None),
+        ("See supra notes 1, 2.", "See supra notes 1, 2, 3.", None),
+    ],
+)
+def test_a_reference_whose_neighbours_were_edited_is_mended_or_reported(before, after, expected):
+    old = article(LEASE, FLOOD, (CITING[0], before))
+    output, changes = revised(article(NEW, LEASE, FLOOD, (CITING[0], after)), since=old)
+    assert oracle.note_texts(output)[-1] == (expected or after)
+    assert ("the old note 1 is now note 2" in str(changes.warnings)) == (expected is None)
+
+
+def test_references_that_traded_numbers_do_not_trade_back():
+    def version(*items):
+        body = [p(sentence, ref(at)) for at, (sentence, _) in enumerate(items, 1)]
+        citing = [p("See supra note 1."), p("See supra note 2.")]
+        return document(*body, *citing, footnotes=b.notes(*(text for _, text in items)))
+
+    output = renumbered(version(FLOOD, LEASE), since=version(LEASE, FLOOD))
+    assert oracle.body_text(output).endswith("See supra note 2.See supra note 1.")
+
+
+def test_a_note_that_left_a_range_is_pointed_out():
+    citing = (CITING[0], "See supra notes 1–3.")
+    _, changes = revised(
+        article(LEASE, FLOOD, citing, NEW), since=article(LEASE, NEW, FLOOD, citing)
+    )
+    assert "moved out" in changes.warnings[0]
+
+
+def test_since_tracked_gives_fields_the_accepted_marks_too():
+    source = document(
+        p(tracked("del", "Gone.", ref(1))),
+        p("Kept.", b.bookmark("x", ref(2)), " ", b.noteref("x", "2"), ref(3)),
+        footnotes=b.notes(tracked("del", "Gone."), "Kept.", "Supra note 2."),
+    )
+    output = renumbered(source, since="tracked", link=True)
+    assert (oracle.body_text(output), oracle.note_texts(output)[-1]) == ("Kept. 1", "Supra note 1.")
+    assert rules(output) == []

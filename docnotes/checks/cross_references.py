@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from docnotes.checks.fault import Fault
 from docnotes.numbering.analysis import Analysis
+from docnotes.numbering.marks import accepted_marks
 from docnotes.numbering.upkeep import stale_span
 from docnotes.wording import quoted
 
 
 def faults(analysis: Analysis) -> Iterator[Fault]:
     marks = analysis.marks
+    accepted = accepted_marks(analysis.manuscript, marks, analysis.identities)
     reported_names = set()
     for item in analysis.cross_references:
         story, offset, name = item.story, item.field.start, item.code.argument
@@ -25,7 +27,7 @@ def faults(analysis: Analysis) -> Iterator[Fault]:
             state = "holds no note reference" if item.bookmarks else "does not exist"
             message = f"{field} uses the bookmark {name or '(none)'}, which {state}"
             yield Fault("broken-cross-reference", message, analysis.place_at(story, offset))
-        elif marks.certain[item.target] and stale_span(item, marks):
+        elif marks.certain[item.target] and stale_span(item, marks, accepted):
             message = f"{field} points at {analysis.place_of(item.target).name}"
             place = analysis.place_at(story, offset)
             yield Fault("stale-cross-reference", message, place, not item.field.locked)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from docnotes.checks.fault import Fault
 from docnotes.citations.finder import Citation, find_citations
-from docnotes.citations.patterns import Pattern, Strength
+from docnotes.citations.patterns import SIGNALS, Pattern, Strength
 from docnotes.citations.resolver import Resolver, place_in_book
 from docnotes.model import KINDS, Kind, Story
 from docnotes.numbering.analysis import Analysis
@@ -123,9 +123,15 @@ class _Judge:
         return f"; {name} is introduced in {place}"
 
     def _mentions(self, note: int, citation: Citation) -> bool:
-        host = self._analysis.host_of(citation.story, citation.start)
-        return (
-            note != host and citation.name.casefold() in self._analysis.note_text(note).casefold()
+        """Any name of its clause will do: "Smith, Harbour Law, supra note 2"."""
+        if note == self._analysis.host_of(citation.story, citation.start):
+            return False
+        lead = citation.story.text[max(0, citation.start - 80) : citation.start]
+        words = _CAPITALISED.findall(re.split(r"[;\n(]|\d", lead.rstrip("( "))[-1])
+        names = {word.casefold() for word in (citation.name, *words)} - SIGNALS
+        text = self._analysis.note_text(note).casefold()
+        return any(
+            name in text for name in names if len(name) > 2 or name == citation.name.casefold()
         )
 
     @cached_property

@@ -7,34 +7,29 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from docnotes.citations.numbers import Item, read_items
+from docnotes.citations.numbers import OTHER_MARK, Item, may_go_on, read_items
 from docnotes.citations.patterns import (
+    AND_WORDS,
     BUILT_IN,
-    CHAPTER_WORDS,
+    DIRECTION_WORDS,
     LABEL_KINDS,
-    OF_WORDS,
+    LABELS_OF_EITHER_NUMBER,
     OTHER_SERIES,
-    OWN_WORK,
     PLURAL_LABELS,
     SHORT_LABELS,
     Direction,
     Pattern,
     Strength,
 )
-from docnotes.citations.phrases import WORD, Phrase, Phrases, folded
+from docnotes.citations.phrases import WORD, Phrases, folded
+from docnotes.citations.surroundings import Setting, ceiling, name_in, take_chapter
 from docnotes.model import Kind, Story, readable
 from docnotes.numbering.analysis import Analysis
-from docnotes.numbering.chapters import parse_chapter_number
 from docnotes.numbering.fields import NOTE_FIELDS, field_name
 
 _WINDOW = 90
-_CHAPTER_WORDS = frozenset(CHAPTER_WORDS.split("|"))
-_GENERIC_LABELS = frozenset({"note", "notes", "nota", "notas"})
 _OWN_SERIES = r"\n\s*(?:Notes?|NOTES?)(?:\s*[:\d]|\s+(?i:to|for|on)\s|\s*\n)"
-_SIGNALS = frozenset(
-    {"see", "cf", "compare", "also", "but", "accord", "id", "ibid", "and", "the", "in", "as", "at"}
-    | {"e.g", "contra", "generally", "siehe", "vgl", "voir", "véase", "ver", "s", "v", "text"}
-)
+_BEFORE_A_SHORT_CITATION = frozenset({"see", "also", "cf", "case", "cit", "al", "others", "in"})
 
 
 class Citation(NamedTuple):
@@ -50,6 +45,8 @@ class Citation(NamedTuple):
     """The capitalised word that it follows: the Smith of "Smith, supra note 12"."""
     managed: bool
     """A program such as a citation manager writes this text."""
+    open_ended: bool
+    """The number after it may be a page, or one more note."""
 
     @property
     def text(self) -> str:
@@ -89,7 +86,8 @@ class _Finder:
     def __init__(self, analysis: Analysis, phrases: Phrases) -> None:
         self._analysis, self._phrases = analysis, phrases
         marks = {*analysis.marks.shown, *analysis.marks.intended}
-        self._letter_marks = {mark for mark in marks if mark.isascii() and mark.isalpha()}
+        customs = {reference.custom for reference in analysis.references}
+        self._other_marks = {mark for mark in marks - customs if mark and not mark.isdecimal()}
 
     def search(self, story: Story) -> Iterator[Citation]:
         names = [field_name(field.instruction) for field in story.fields]
@@ -98,94 +96,91 @@ class _Finder:
         ]
         live = _Spans([(start, end) for name, start, end in fields if name in NOTE_FIELDS])
         managed = _Spans([(start, end) for name, start, end in fields if name != "HYPERLINK"])
-        covered = 0
+        last: Citation | None = None
         for start in self._candidates(story.text):
-            citation = None if start < covered else self._read(story, start, live, managed)
-            if citation:
-                covered = citation.items[-1][-1].end
-                yield citation
+            is_covered = last is not None and start < last.items[-1][-1].end
+            if not is_covered and (citation := self._read(story, start, live, managed, last)):
+                yield (last := citation)
 
     def _candidates(self, text: str) -> list[int]:
         starts = self._phrases.number_starts(text)
-        if self._letter_marks:
+        if self._other_marks:
             labels = "|".join(map(re.escape, self._phrases.by_label))
-            lettered = re.finditer(rf"\b(?i:{labels})\.?[^\S\n]+(?=([A-Za-z]+))", text)
-            starts += [found.end() for found in lettered if found[1] in self._letter_marks]
+            others = re.finditer(rf"\b(?i:{labels})\.?[^\S\n]+(?=({OTHER_MARK}))", text)
+            starts += [found.end() for found in others if found[1] in self._other_marks]
         return sorted(starts)
 
-    def _read(self, story: Story, start: int, live: _Spans, managed: _Spans) -> Citation | None:
+    def _read(
+        self, story: Story, start: int, live: _Spans, managed: _Spans, last: Citation | None
+    ) -> Citation | None:
         text = story.text
         window = max(start - _WINDOW, 0)
         window = max(window, text.rfind("\n", window, start) + 1)
-        last_word = text[window:start].rstrip().rstrip(".").rpartition(" ")[2]
-        ending = WORD.findall(last_word)[-1:]
-        label = folded(ending[0]) if ending else ""
+        ending = WORD.findall(text[window:start].rstrip(" \u200e\u200f").rpartition(" ")[2])[-1:]
+        label = folded(ending[0]).rstrip(".") if ending else ""
         if label not in self._phrases.by_label:
             return None
-        all_items = read_items(text, start, label in PLURAL_LABELS, self._letter_marks)
+        all_items = read_items(text, start, label in PLURAL_LABELS, self._other_marks)
         items = [typed for item in all_items if (typed := [n for n in item if n.start not in live])]
         if not items:
             return None
         end = all_items[-1][-1].end
         *earlier, label_word = WORD.finditer(text, window, start)
         # "As we note. 3 more" ends a sentence, and "N13" is a postcode.
-        if (label_word[0].endswith(".") and len(label) > 3) or (
-            label_word[0] == "N" and label_word.end() == start
-        ):
+        ends_sentence = label_word[0].endswith(".") and len(label) > 3 and label != "fußn"
+        if ends_sentence or (label_word[0] == "N" and label_word.end() == start):
             return None
         line_end = text.find("\n", end, end + _WINDOW)
         later = list(WORD.finditer(text, end, end + _WINDOW if line_end < 0 else line_end))
         earlier.reverse()
-        chapter = _take_chapter(earlier, later)
+        chapter = take_chapter(earlier, later)
         before, after = ([folded(word[0]) for word in words] for words in (earlier, later))
         phrase = self._phrases.match(label, before, after)
         if phrase is None or (before and before[0] in OTHER_SERIES):
             return None
-        if not before and not phrase.after and phrase.pattern.strength < Strength.CERTAIN:
-            return None  # A paragraph that opens "Note 3" is a label.
-        lead = earlier[len(phrase.before) :]
+        pattern, taken, following = phrase.pattern, len(phrase.before), len(phrase.after)
+        several = label in PLURAL_LABELS or label in LABELS_OF_EITHER_NUMBER
         citation = Citation(
             story,
-            (earlier[len(phrase.before) - 1] if phrase.before else label_word).start(),
-            _end_of(later[len(phrase.after) - 1]) if phrase.after else end,
+            (earlier[taken - 1] if taken else label_word).start(),
+            _end_of(later[following - 1]) if following else end,
             items,
-            phrase.pattern.kind or LABEL_KINDS.get(label),
-            phrase.pattern.direction,
-            phrase.pattern.strength,
+            pattern.kind or LABEL_KINDS.get(label),
+            pattern.direction,
+            pattern.strength,
             chapter,
-            _name(lead),
+            name_in(earlier[taken:]),
             any(item[0].start in managed for item in items),
+            several and may_go_on(text, end),
         )
-        if phrase.pattern.conclusive:
-            return citation
-        return citation._replace(
-            strength=self._weigh(citation, phrase, label_word[0], before, after)
+        setting = Setting(
+            phrase, label_word[0], before[taken:], after[following:], text[end : end + 4]
         )
+        return self._weighed(citation, setting, last)
 
-    def _weigh(
-        self, found: Citation, phrase: Phrase, label: str, before: list[str], after: list[str]
-    ) -> Strength:
-        """Lower a phrase's strength where its surroundings allow another reading."""
-        in_body = found.story is self._analysis.manuscript.body
-        plain_label = folded(label).rstrip(".")
-        rest = after[len(phrase.after) :]
-        if not phrase.pattern.direction and not phrase.after and _points_elsewhere(rest):
-            return Strength.DOUBTFUL
-        if not phrase.before and plain_label in SHORT_LABELS and "".join(before[:1]).isdecimal():
-            return Strength.DOUBTFUL  # "Smith 1997: 61, n. 8"
-        if plain_label in _GENERIC_LABELS:
-            opens_sentence = not before or before[0][-1] in ".!?(:"
-            if label[0].isupper() and not opens_sentence:
-                return Strength.DOUBTFUL
-            if in_body and self._has_own_series:
-                return Strength.DOUBTFUL
-            if phrase.after and not phrase.before and rest[:1] in (["the"], ["a"], ["an"]):
-                return min(found.strength, Strength.POSSIBLE)  # "Note 3 above the line"
-        bracketed = plain_label in SHORT_LABELS and before[:1] == ["("] and phrase.before
-        if bracketed and (in_body or label != plain_label):
-            # In running text "(n 12)" is as often the size of a sample, and "(n. 8)" a number.
-            return found.strength if self._names_its_note(found) else Strength.DOUBTFUL
-        return found.strength
+    def _weighed(self, found: Citation, setting: Setting, last: Citation | None) -> Citation | None:
+        text, in_body = found.story.text, found.story is self._analysis.manuscript.body
+        strength = min(found.strength, ceiling(setting, in_body and self._has_own_series))
+        if found.strength < Strength.CERTAIN:
+            joint = text[last.end : found.start] if last and found.start - last.end < 8 else ""
+            if last and re.fullmatch(rf",? (?:{AND_WORDS}) ", joint) and strength == found.strength:
+                # "See n 3 and n 5"
+                return found._replace(
+                    strength=last.strength, direction=last.direction, chapter=last.chapter
+                )
+            if not setting.lead and not setting.phrase.after:
+                return None  # A paragraph that opens "Note 3" is a label.
+            is_pointed = found.chapter or not DIRECTION_WORDS.isdisjoint(setting.lead[:4])
+            if setting.plain_label in SHORT_LABELS and not is_pointed and setting.lead[0] != "(":
+                return None  # "Smith 1997: 61, n. 8"
+        if setting.is_bracketed and strength == Strength.CERTAIN:
+            # "(n 12)" is also the size of a sample, and "(n. 8)" a serial number.
+            previous = setting.lead[0].rstrip(".") if setting.lead else ""
+            is_cited = found.name or not previous.isalpha() or previous in _BEFORE_A_SHORT_CITATION
+            is_plain = not in_body and setting.label == setting.plain_label and is_cited
+            if not is_plain and not found.chapter and not self._names_its_note(found):
+                strength = Strength.DOUBTFUL
+        return found._replace(strength=strength)
 
     @cached_property
     def _has_own_series(self) -> bool:
@@ -208,35 +203,3 @@ class _Finder:
 
 def _end_of(word: re.Match[str]) -> int:
     return word.start() + len(word[0].rstrip(".") or ".")
-
-
-def _points_elsewhere(after: Sequence[str]) -> bool:
-    return len(after) > 1 and after[0] in OF_WORDS and after[1].rstrip(".") not in OWN_WORK
-
-
-def _take_chapter(earlier: list[re.Match[str]], later: list[re.Match[str]]) -> int | None:
-    """Take "chapter 2" out of the words on either side, so that the phrase closes up."""
-
-    def chapter(words: Sequence[re.Match[str]]) -> int | None:
-        if len(words) == 2 and folded(words[0][0]).rstrip(".") in _CHAPTER_WORDS:
-            return parse_chapter_number(words[1][0].rstrip("."))
-        return None
-
-    if earlier and not earlier[0][0].endswith(".") and (number := chapter(earlier[1::-1])):
-        del earlier[:2]
-        return number
-    for skipped in (1, 2):  # "note 5 in chapter 2", "note 5 above in chapter 2"
-        link = [folded(word[0]) for word in later[skipped - 1 : skipped]]
-        if link and link[0] in OF_WORDS and (number := chapter(later[skipped : skipped + 2])):
-            del later[skipped - 1 : skipped + 2]
-            return number
-    return None
-
-
-def _name(lead: Sequence[re.Match[str]]) -> str:
-    words = [word[0] for word in lead[:4]]
-    if words[:2] in (["al.", "et"], ["al", "et"], ["others", "and"]):
-        words = words[2:]
-    name = words[0] if words else ""
-    is_name = name[:1].isupper() and not name.endswith(".") and name.lower() not in _SIGNALS
-    return re.sub(r"['’]s$", "", name) if is_name else ""

@@ -1,15 +1,17 @@
 """Making typed references follow their notes: what to edit, and what to leave and report."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from docnotes.citations.finder import Citation
-from docnotes.citations.history import History
 from docnotes.citations.numbers import Item, Number, shortened
 from docnotes.citations.patterns import Strength
 from docnotes.citations.resolver import Problem, Resolution, Resolver, Scheme, place_in_book
 from docnotes.numbering.analysis import Analysis
 from docnotes.wording import quoted
+
+if TYPE_CHECKING:
+    from docnotes.citations.history import History
 
 _PROBLEMS: Mapping[Problem, str] = {
     "no-note": "no note has the mark {mark} here",
@@ -48,15 +50,15 @@ class Follower:
         new: Scheme,
         *,
         link: bool,
-        history: History | None = None,
+        renumbered: bool,
+        history: "History | None" = None,
         accepted: Scheme | None = None,
         survivors: Mapping[int, int] | None = None,
     ) -> None:
         self._analysis, self._new, self._link, self._history = analysis, new, link, history
         self._accepted, self._survivors = accepted, survivors
         self._resolver = Resolver(analysis)
-        old = self._resolver.shown
-        self._renumbered = (old.labels, old.marks.certain) != (new.labels, new.marks.certain)
+        self._renumbered = renumbered
         self.retypings: list[Retyping] = []
         self.warnings: list[str] = []
 
@@ -67,25 +69,27 @@ class Follower:
         reasons: list[str] = []
         for position, item in enumerate(citation.items):
             try:
-                if history and history.is_doubted(citation):
-                    raise _LeftAloneError("it may be an old reference in new words; check it")
+                if history and (doubt := history.doubt_about(citation)):
+                    raise _LeftAloneError(f"it may be an old reference in new words: {doubt}")
                 if history and earlier:
                     targets = self._old_targets(history, earlier, earlier.items[position])
                 else:
                     targets = self._present_targets(citation, item)
                 if targets:
-                    numbers += self._retype(citation, item, targets, bool(earlier))
+                    numbers += self._retype(citation, item, targets, earlier)
             except _LeftAloneError as reason:
                 reasons += reason.args
         if numbers:
             self.retypings.append(Retyping(citation, numbers))
+            if citation.open_ended:
+                reasons.append("the number after it may be a page, or one more note")
+            if history and earlier and history.has_broken_range(earlier):
+                reasons.append("a note inside its range has moved out of it")
         if reasons and citation.story.is_shown(citation.start):
             place = self._analysis.place_at(citation.story, citation.start, self._new.marks)
-            left = "partly left" if numbers else "left"
-            self.warnings.append(
-                f"{place.short}: {quoted(citation.text)} is {left} as typed: "
-                + "; ".join(dict.fromkeys(reasons))
-            )
+            outcome = "is retyped, but check it" if numbers else "is left as typed"
+            why = "; ".join(dict.fromkeys(reasons))
+            self.warnings.append(f"{place.short}: {quoted(citation.text)} {outcome}: {why}")
 
     def _present_targets(self, citation: Citation, item: Item) -> list[int]:
         if not self._renumbered and not self._link:
@@ -102,7 +106,7 @@ class Follower:
             return True
         return any(self._new.labels[index] != number.mark for index in found.candidates)
 
-    def _old_targets(self, history: History, earlier: Citation, item: Item) -> list[int]:
+    def _old_targets(self, history: "History", earlier: Citation, item: Item) -> list[int]:
         comparison = history.comparison
         olds = []
         for number in item:
@@ -119,8 +123,8 @@ class Follower:
             if target in comparison.unsure:
                 scheme, index = self._written(target, True)
                 raise _LeftAloneError(
-                    f"note {number.mark} may now be note {scheme.labels[index]}, "
-                    "but it has changed too much to be sure"
+                    f"the old note {number.mark} and the new note {scheme.labels[index]} "
+                    "differ too much to be sure that they are one"
                 )
             olds.append(found.target)
         return [comparison.new_of[old] for old in olds]
@@ -131,8 +135,11 @@ class Follower:
         return self._new, target
 
     def _retype(
-        self, citation: Citation, item: Item, targets: Sequence[int], from_history: bool
+        self, citation: Citation, item: Item, targets: Sequence[int], earlier: Citation | None
     ) -> list[tuple[Number, str, int]]:
+        from_history = earlier is not None
+        # "Smith (n 2)" in the body is believed for naming its note, as it did in the old version.
+        strength = (earlier or citation).strength
         scheme = self._written(targets[0], from_history)[0]
         indexes = [self._written(target, from_history)[1] for target in targets]
         labels = [scheme.labels[index] for index in indexes]
@@ -140,10 +147,10 @@ class Follower:
         position = self._resolver.position_of(citation)
         kind = scheme.marks.references[indexes[0]].kind
         runs = {scheme.run_of(index) for index in indexes}
-        if citation.chapter is None and position is not None:
+        if not citation.chapter and position is not None:
             runs.add(scheme.run_at(kind, position))
         known = all(scheme.marks.certain[index] and scheme.labels[index] for index in indexes)
-        is_certain = citation.strength == Strength.CERTAIN
+        is_certain = strength == Strength.CERTAIN
         if not changed and len(runs) == 1 and known and not (self._link and is_certain):
             return []
 

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from itertools import pairwise
 
+from rapidfuzz import fuzz
+
 from docnotes.citations.finder import Citation
 from docnotes.citations.resolver import Resolver
 from docnotes.citations.versions import Comparison, Version
@@ -13,7 +15,8 @@ from docnotes.model import KINDS
 _WORDS = re.compile(r"[^\W\d_]+|\d+")
 _CITED_NUMBERS = re.compile(r"\d+(?:\s*[-–,]\s*\d+)*")
 _SAME_AS_BEFORE = re.compile(
-    r"(?i)[\s(\[]*(?:(?:see|cf\.?|but|also)\s+)*(id|ibid|idem|ibidem|ebd)\b"
+    r"(?i)[\s(\[]*(?:(?:see|cf\.?|but|also|generally|e\.g\.|accord|vgl\.|voir|véase),?\s+)*"
+    r"(id|ib[ií]d|[ií]dem|ib[ií]dem|ebd|ebenda)\b"
 )
 
 _Key = Callable[[Citation], Hashable]
@@ -34,6 +37,7 @@ def _surroundings(before: int, after: int) -> _Key:
 
 _WIDE, _NEAR, _NAME = _surroundings(8, 5), _surroundings(3, 0), _surroundings(1, 0)
 _BODY = -1
+_SAME_NAME = 75
 
 
 class History:
@@ -43,26 +47,77 @@ class History:
         self.comparison = comparison
         self.resolver = Resolver(comparison.old.analysis)
         self._earlier: dict[tuple[str, int], Citation] = {}
-        self._doubted: set[tuple[str, int]] = set()
+        self._mended: set[tuple[str, int]] = set()
+        self._lookalikes: dict[tuple[str, int], Citation] = {}
         old_hosts, new_hosts = _by_host(comparison.old), _by_host(comparison.new)
-        unpaired = []
         for host, news in new_hosts.items():
             other = _BODY if host == _BODY else comparison.old_of.get(host)
             olds = [] if other is None else old_hosts.get(other, [])
             for key in (_WIDE, _NEAR) if host == _BODY else (_WIDE, _NEAR, _NAME):
                 if news and olds:
                     self._pair(olds, news, key)
-            unpaired += news
-        left_over = {(old.name, old.marks) for olds in old_hosts.values() for old in olds}
-        self._doubted.update(_id(new) for new in unpaired if (new.name, new.marks) in left_over)
+            self._pair_reworded(olds, news, in_note=host != _BODY)
+        # The same words and numbers may have been cut from one note and pasted into another.
+        kept = {_id(old) for old in self._earlier.values()}
+        left_over = {
+            (old.name, old.marks): old for old in comparison.old.citations if _id(old) not in kept
+        }
+        for new in comparison.new.citations:
+            is_settled = _id(new) in self._earlier or _id(new) in self._mended
+            if not is_settled and (new.name, new.marks) in left_over:
+                self._lookalikes.setdefault(_id(new), left_over[new.name, new.marks])
 
     def unchanged_since(self, citation: Citation) -> Citation | None:
         """The older citation, if this one still reads as it did."""
         return self._earlier.get(_id(citation))
 
-    def is_doubted(self, citation: Citation) -> bool:
-        """It reads like an older one, but stands among other words."""
-        return _id(citation) in self._doubted
+    def doubt_about(self, citation: Citation) -> str | None:
+        """Where it has an older one's number among other words: what became of that note."""
+        old = self._lookalikes.get(_id(citation))
+        typed = {mark for item in citation.marks for mark in item}
+        for mark in (mark for item in old.marks for mark in item if mark in typed) if old else ():
+            now = self._mark_now(old, mark) if old else mark
+            if now != mark:
+                return f"the old note {mark} is {f'now note {now}' if now else 'gone'}"
+        return None
+
+    def has_broken_range(self, old: Citation) -> bool:
+        """Whether a note that stood inside one of its ranges now stands outside it."""
+        new_of = self.comparison.new_of
+        for item in old.items:
+            ends = [self.resolver.resolve(old, number.mark).target for number in item]
+            first, last = ends[0], ends[-1]
+            if first is not None and last is not None and first in new_of and last in new_of:
+                inside = (new_of[at] for at in range(first, last) if at in new_of)
+                if any(not new_of[first] <= now <= new_of[last] for now in inside):
+                    return True
+        return False
+
+    def _mark_now(self, old: Citation, mark: str) -> str | None:
+        target = self.resolver.resolve(old, mark).target
+        if target is None:
+            return mark
+        now = self.comparison.new_of.get(target)
+        return None if now is None else self.comparison.new.analysis.marks.shown[now]
+
+    def _is_mended(self, old: Citation, new: Citation) -> bool:
+        return new.marks == tuple(
+            tuple(self._mark_now(old, mark) for mark in item) for item in old.marks
+        )
+
+    def _pair_reworded(self, olds: list[Citation], news: list[Citation], in_note: bool) -> None:
+        """The same numbers after other words: the same reference, if the name is still its own."""
+        by_mark = {mark: old for old in olds for item in old.marks for mark in item}
+        for new in news:
+            old = next((by_mark[m] for item in new.marks for m in item if m in by_mark), None)
+            if old is None:
+                continue
+            lead = new.story.text[max(0, new.start - 80) : new.start].rpartition("\n")[2]
+            same_name = not old.name or fuzz.partial_ratio(old.name, lead) >= _SAME_NAME
+            if in_note and len(olds) == len(news) == 1 and old.text == new.text and same_name:
+                self._earlier[_id(new)] = old
+            else:
+                self._lookalikes[_id(new)] = old
 
     def displaced_ibids(self) -> Iterator[tuple[int, str]]:
         """Notes that open with "Id." or "Ibid." and now follow a different note."""
@@ -89,11 +144,17 @@ class History:
                 olds += earlier
                 news += later
                 continue
-            if sorted(old.marks for old in earlier) == sorted(new.marks for new in later):
+            # Two that traded numbers were either mended already, or moved past each other.
+            mended = all(map(self._is_mended, earlier, later))
+            if not mended and sorted(map(_marks, earlier)) == sorted(map(_marks, later)):
                 earlier, later = (sorted(side, key=_marks) for side in (earlier, later))
             for old, new in zip(earlier, later, strict=True):
                 if old.marks == new.marks and old.chapter == new.chapter:
                     self._earlier[_id(new)] = old
+                elif self._is_mended(old, new):
+                    self._mended.add(_id(new))
+                elif set(old.marks) < set(new.marks):  # The author only added to the list.
+                    self._lookalikes[_id(new)] = old
 
 
 def _marks(citation: Citation) -> tuple[tuple[str, ...], ...]:

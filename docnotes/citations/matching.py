@@ -44,6 +44,9 @@ def match_notes(
     matcher = _Matcher(old, new, known or {})
     matcher.match_unique(lambda note: (note.text, note.before, note.after))
     matcher.match_unique(lambda note: note.before and (note.text, note.before))
+    matcher.match_unique(
+        lambda note: len(note.before) >= _DISTINCTIVE_LENGTH and (note.text, _ending(note))
+    )
     matcher.match_unique(lambda note: len(note.text) >= _DISTINCTIVE_LENGTH and note.text)
     matcher.match_gaps()
     matcher.match_far()

@@ -8,15 +8,19 @@ from docnotes.citations.patterns import AND_WORDS, RANGE_WORDS
 
 _SPACE = r"[^\S\n]"
 _DIGITS = re.compile(r"[0-9]{1,5}(?=ff?\b|(?![\w%]|[./:][0-9]|,[0-9]{3}\b))")
-_LETTERS = re.compile(r"[A-Za-z]{1,24}\b(?!['’])")
+OTHER_MARK = r"[^\W\d_]{1,24}\b(?!['’])|[*†‡§]+"
+_OTHER_MARK = re.compile(OTHER_MARK)
 _DASH = re.compile(rf"{_SPACE}?[-‐‑‒–—−]{{1,2}}{_SPACE}?")
 _RANGE_WORD = re.compile(rf"{_SPACE}+(?:{RANGE_WORDS}){_SPACE}+")
 _AND = re.compile(rf",?{_SPACE}+(?:{AND_WORDS}){_SPACE}+")
 _COMMA = re.compile(rf",{_SPACE}*")
 _LIST_GOES_ON_OR_ENDS = re.compile(
-    rf"{_SPACE}*(?:[.,;:)\]\n\x02(]|$|(?:{AND_WORDS}|above|below|supra|infra|at|for|oben|unten"
+    rf"{_SPACE}*(?:[.,;:?!”’»)\]\n\x02(]|$|(?:{AND_WORDS}|above|below|supra|infra|at|for|oben|unten"
     r"|ci-\w+|arriba|abajo|más|plus|of|in|ff?)(?!\w))"
 )
+_CLOSES_A_LIST = re.compile(rf"{_SPACE}+(?:and accompanying|above|below|supra|infra)\b")
+_NUMBER_AFTER = re.compile(rf"[,;]{_SPACE}*[0-9]{{1,4}}{_SPACE}*(?:[.,;)\n]|$)")
+_MARKS_THAT_ARE_WORDS = frozenset({"a", "i", "mix", "di", "li"})
 
 
 class Number(NamedTuple):
@@ -32,11 +36,25 @@ Item = Sequence[Number]
 
 
 def read_items(text: str, start: int, plural: bool, other_marks: Container[str]) -> list[Item]:
-    """The list that starts here. After a singular label, a comma leads to a page, not a note."""
+    """The list that starts here. After a singular label, a comma usually leads to a page."""
+    items = _read_list(text, start, plural, other_marks)
+    if items and not plural and _COMMA.match(text, items[-1][-1].end):
+        longer = _read_list(text, start, True, other_marks)
+        if longer and _CLOSES_A_LIST.match(text, longer[-1][-1].end):
+            return longer
+    return items
+
+
+def may_go_on(text: str, end: int) -> bool:
+    """Whether a number that was not taken follows the list."""
+    return _NUMBER_AFTER.match(text, end) is not None
+
+
+def _read_list(text: str, start: int, plural: bool, other_marks: Container[str]) -> list[Item]:
     items: list[Item] = []
     position = start
     while item := _read_item(text, position, plural, other_marks):
-        is_word = not item[-1].typed.isdecimal()
+        is_word = item[-1].typed.lower() in _MARKS_THAT_ARE_WORDS
         if (items or is_word) and not _is_plausible(text, item, items, plural):
             break
         items.append(item)
@@ -60,14 +78,14 @@ def _read_item(text: str, start: int, plural: bool, other_marks: Container[str])
     first = _read_number(text, start, other_marks)
     if first is None:
         return None
-    joint = _DASH.match(text, first.end) or (plural and _RANGE_WORD.match(text, first.end))
+    joint = _DASH.match(text, first.end) or _RANGE_WORD.match(text, first.end)
     last = _read_number(text, joint.end(), other_marks) if joint else None
     if last is None or first.typed.isdecimal() != last.typed.isdecimal():
         return [first]
     if last.typed.isdecimal() and len(last.typed) < len(first.typed):
         last = last._replace(mark=first.typed[: -len(last.typed)] + last.typed)
     # "Note 3 - 12 people said so" is no range.
-    spaced = joint and joint[0] != joint[0].strip() and not plural
+    spaced = joint and joint[0] not in "-‐‑‒–−" and not plural
     if spaced and not _LIST_GOES_ON_OR_ENDS.match(text, last.end):
         return [first]
     return [first, last]
@@ -76,7 +94,7 @@ def _read_item(text: str, start: int, plural: bool, other_marks: Container[str])
 def _read_number(text: str, start: int, other_marks: Container[str]) -> Number | None:
     found = _DIGITS.match(text, start)
     if not found:
-        found = _LETTERS.match(text, start)
+        found = _OTHER_MARK.match(text, start)
         if not found or found[0] not in other_marks:
             return None
     return Number(start, found.end(), found[0], found[0])

@@ -30,7 +30,7 @@ class Pattern(NamedTuple):
 
 LABEL_KINDS: dict[str, Kind] = {
     **dict.fromkeys(("footnote", "footnotes", "fn", "fns", "fnn"), "footnote"),
-    **dict.fromkeys(("fußnote", "fußnoten", "fussnote", "fussnoten"), "footnote"),
+    **dict.fromkeys(("fußnote", "fußnoten", "fussnote", "fussnoten", "fußn"), "footnote"),
     **dict.fromkeys(("endnote", "endnotes", "endnoten"), "endnote"),
 }
 PLURAL_LABELS = frozenset(
@@ -38,12 +38,14 @@ PLURAL_LABELS = frozenset(
     | {"fußnoten", "fussnoten", "endnoten", "anmerkungen"}
 )
 SHORT_LABELS = frozenset({"n", "nn"})
+GENERIC_LABELS = frozenset({"note", "notes", "nota", "notas"})
+LABELS_OF_EITHER_NUMBER = frozenset({"fn", "fußn", "anm"})
 
 _NAMED = "footnote|footnotes|endnote|endnotes|fn|fns|fnn"
 _ENGLISH = f"note|notes|n|nn|{_NAMED}"
-_GERMAN = "fn|fußnote|fußnoten|fussnote|fussnoten|endnote|endnoten|anm|anmerkung|anmerkungen"
+_GERMAN = "fn|fußn|fußnote|fußnoten|fussnote|fussnoten|endnote|endnoten|anm|anmerkung|anmerkungen"
 _FRENCH = "note|notes|n"
-_SPANISH = "nota|notas|n"
+_SPANISH = "nota|notas"
 _ANY = f"{_ENGLISH}|{_GERMAN}|{_SPANISH}"
 _SEE = "see|cf|cf.|c.f.|compare|q.v."
 
@@ -63,12 +65,18 @@ BUILT_IN: tuple[Pattern, ...] = (
     *(
         pattern._replace(conclusive=True)
         for pattern in (
-            *_both_ways(_ANY, "supra|ante", "infra", "at|in"),
+            *_both_ways(_ANY, "supra", "infra", "at|in"),
+            *_both_ways("note|notes n°|no", "supra|ci-dessus", "infra|ci-dessous"),
+            *_both_ways("note de bas de page", "supra|ci-dessus", "infra|ci-dessous"),
+            *_both_ways("nota núm|n°", "supra|arriba", "infra|abajo"),
+            *_both_ways("nota al pie", "supra|arriba", "infra|abajo"),
+            Pattern(f"op|op.|loc|loc. cit|cit. {_ENGLISH} {{n}}", "back"),
             Pattern(f"supra text accompanying|at {_ENGLISH} {{n}}", "back"),
             Pattern(f"infra text accompanying|at {_ENGLISH} {{n}}", "forward"),
         )
     ),
     *_both_ways(_ENGLISH, "above", "below", "at|in"),
+    Pattern(f"ante {_ENGLISH} {{n}}", "back"),
     *_both_ways(_GERMAN, "oben|s.o.|o.", "unten|s.u.", "in|bei"),
     Pattern(f"s. u. {_GERMAN} {{n}}", "forward"),
     *_both_ways(_FRENCH, "ci-dessus", "ci-dessous|ci-après", "la|les"),
@@ -83,16 +91,41 @@ BUILT_IN: tuple[Pattern, ...] = (
     Pattern(f"{_SEE} also|further|generally|e.g. {_ENGLISH} {{n}}"),
     Pattern(f"{_NAMED}|{_GERMAN} {{n}}", strength=Strength.POSSIBLE),
     Pattern("note|notes|nota|notas {n}", strength=Strength.DOUBTFUL),
+    Pattern("n|nn {n}", strength=Strength.DOUBTFUL),
 )
 
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 # "Guidance note 4 above" names another series.
-OTHER_SERIES = frozenset(
-    {"guidance", "explanatory", "practice", "table", "technical", "briefing", "information"}
-    | {"promissory", "application", "release", "policy", "research", "advice", "figure"}
+OTHER_SERIES = _words(
+    "guidance explanatory practice table technical briefing information promissory application "
+    "release policy research advice figure"
 )
-# "Footnote 43 on page 275 of ..." is in another work, unless one of OWN_WORK follows.
-OF_WORDS = frozenset({"of", "in", "on", "to", "at", "de", "du", "des", "der", "dans", "del", "bei"})
-OWN_WORK = frozenset({"this", "which", "particular", "fine", "passing"})
-CHAPTER_WORDS = "chapter|chap|ch|kapitel|kap|chapitre|capítulo|cap"
+# "Footnote 43 on page 275 of ..." and "note 4 therein" are in another work.
+OF_WORDS = _words("of in on to at de du des der dans del bei en")
+THERE_WORDS = _words("therein there thereof thereto ibid dort ebd")
+NO_WORK = _words("which particular fine passing")
+OWN_WORK = _words(
+    "article paper essay book thesis section document agreement report guide note point issue "
+    "question subject regard respect connection"
+)
+PAGE_WORDS = _words("s p pp page seite § rn rz pág")
+CHAPTER_WORDS = _words("chapter chap ch kapitel kap chapitre capítulo cap")
+BOOK_PARTS = _words("introduction preface conclusion appendix epilogue einleitung introducción")
+DIRECTION_WORDS = _words("supra infra above below oben unten ci-dessus ci-dessous arriba abajo")
+# What may stand between "chapter 2" and its "note 5".
+PHRASE_WORDS = DIRECTION_WORDS | _words("( text accompanying to at in")
+SIGNALS = _words(
+    "see cf compare also but accord id ibid and or the in as at to with from e.g contra generally "
+    "further siehe vgl voir véase ver s v text"
+)
+SUBJECTS = _words("we i they you please will should must")
+AFTER_A_NUMBER = _words(
+    "and or at in for on of to with where which as but f ff para paras p pp ch s is was above "
+    "below et de pour y en"
+)
 RANGE_WORDS = "to|through|bis|à|a"
-AND_WORDS = "and|or|&|und|et|y"
+AND_WORDS = r"and|or|&|und|u\.|et|y"

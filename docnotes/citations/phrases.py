@@ -8,9 +8,17 @@ from typing import NamedTuple
 from docnotes.citations.patterns import Pattern
 
 NUMBERS = "{n}"
-WORD = re.compile(r"[^\W\d_]+(?:[-‑'’.][^\W\d_]+)*\.?|\d+|[^\s,\x02\x03]")
+WORD = re.compile(r"[^\W\d_]+(?:[-‑'’.][^\W\d_]+)*[.°]?|\d+|[^\s,\x02\x03\u200e\u200f]")
 _SIMPLE = bytes(
-    ord("0" if char in "0123456789" else " " if char in "\t\v\xa0" else char.lower())
+    ord(
+        "°"
+        if char == "º"
+        else "0"
+        if char in "0123456789"
+        else " "
+        if char in "\t\v\xa0"
+        else char.lower()
+    )
     for char in map(chr, range(256))
 )
 
@@ -23,7 +31,7 @@ class Phrase(NamedTuple):
 
 
 def folded(word: str) -> str:
-    return word.lower().replace("‑", "-")
+    return word.lower().replace("‑", "-").replace("º", "°")
 
 
 def phrase_fault(phrase: str) -> str | None:

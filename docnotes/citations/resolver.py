@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from docnotes.citations.finder import Citation
+from docnotes.citations.surroundings import SOME_CHAPTER
 from docnotes.model import KINDS, Kind
 from docnotes.numbering.analysis import Analysis
 from docnotes.numbering.chapters import chapter_at
@@ -114,7 +115,10 @@ class Resolver:
         for kind in self.kinds_for(citation):
             run = None if position is None else scheme.run_at(kind, position)
             anywhere = scheme.by_label.get((kind, mark), [])
-            if citation.chapter is not None:
+            if citation.chapter == SOME_CHAPTER and any(scheme.runs[kind]):
+                found += anywhere
+                problem = "unknown-chapter"
+            elif citation.chapter:
                 in_chapter = self._in_chapter(scheme, anywhere, citation.chapter)
                 found += anywhere if in_chapter is None else in_chapter
                 problem = "unknown-chapter" if in_chapter is None else problem

@@ -27,12 +27,20 @@ class Place(NamedTuple):
 
     @property
     def short(self) -> str:
+        """A mark is enough to find a note; any other place needs its words."""
+        return self._numbered if self.mark else self._numbered + self._after
+
+    @property
+    def _numbered(self) -> str:
         return f"{self.name}, section {self.section}" if self.section else self.name
+
+    @property
+    def _after(self) -> str:
+        return f", after {quoted(self.context)}" if self.context else ""
 
     def __str__(self) -> str:
         heading = f", under {quoted(self.heading)}" if self.heading else ""
-        context = f", after {quoted(self.context)}" if self.context else ""
-        return self.short + heading + context
+        return self._numbered + heading + self._after
 
 
 def words_before(story: Story, offset: int, most: int = _CONTEXT_CHARACTERS) -> str:
@@ -145,7 +153,7 @@ def opens_with(text: str, mark: str, entry: Entry) -> bool:
     """Whether a note's trimmed text opens with this typed mark, and not just with its digits."""
     if not text.startswith(mark) or (entry.marks and mark.isalpha()):
         return False
-    following = text[len(mark) : len(mark) + 1]
+    following = text[len(mark) : len(mark) + 2].lstrip(".,")[:1]  # "5,000" and "6.5" are text.
     return entry.opening == mark or not (
         (mark[-1:].isdecimal() and following.isdecimal())
         or (mark[-1:].isalpha() and following.isalpha())

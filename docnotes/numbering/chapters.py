@@ -73,6 +73,9 @@ def _chapter_numbers(titles: Sequence[str]) -> Sequence[int | None]:
     if any(stated):
         numbers = [number for number in stated if number]
         return stated if len(set(numbers)) == len(numbers) else [None] * len(titles)
-    if any(re.match(_NOT_A_CHAPTER, title, re.IGNORECASE) for title in titles[:-1]):
+    # A lone title is a chapter file's, and may be any chapter.
+    if len(titles) == 1 or any(
+        re.match(_NOT_A_CHAPTER, title, re.IGNORECASE) for title in titles[:-1]
+    ):
         return [None] * len(titles)
     return range(1, len(titles) + 1)

@@ -139,3 +139,23 @@ def compute_marks(
             shown[index], intended[index] = shown[owner], intended[owner]
             certain[index] = certain[owner]
     return Marks(references, divisions, sections, owners, sequencing, shown, intended, certain)
+
+
+def once_accepted(
+    manuscript: Manuscript, marks: Marks, identities: Sequence[Hashable]
+) -> tuple[list[int], Marks]:
+    """The references that outlast the pending deletions, and their marks then."""
+    kept = [index for index, reference in enumerate(marks.references) if not reference.deleted]
+    references = [marks.references[index] for index in kept]
+    divisions = [division for division in marks.divisions if not division.deleted]
+    return kept, compute_marks(manuscript, references, [identities[at] for at in kept], divisions)
+
+
+def accepted_marks(
+    manuscript: Manuscript, marks: Marks, identities: Sequence[Hashable]
+) -> dict[int, str]:
+    """Each reference's mark once all is accepted; empty if no deletion is pending."""
+    if not any(item.deleted for items in (marks.references, marks.divisions) for item in items):
+        return {}
+    kept, accepted = once_accepted(manuscript, marks, identities)
+    return dict(zip(kept, accepted.intended, strict=True))

@@ -1,6 +1,7 @@
 """Judgements that `check` and `renumber` must share, so that one mends what the other promises."""
 
 import re
+from collections.abc import Mapping
 from typing import Literal
 
 from docnotes.model import LARGEST_ID, NOTE_MARK, OBJECT, Kind, Manuscript, readable
@@ -51,14 +52,18 @@ def mark_fault(analysis: Analysis, index: int) -> MarkFault | None:
     return "missing" if reference.has_text_mark and not entry.opening else "unclear"
 
 
-def stale_span(item: CrossReference, marks: Marks) -> tuple[int, int] | None:
+def stale_span(
+    item: CrossReference, marks: Marks, accepted: Mapping[int, str]
+) -> tuple[int, int] | None:
     """Where a field's stored result holds another mark than its note's."""
     span = item.stored_mark()
     if span is None or item.target is None:
         return None
     # Whether a field shows the whole of a mark that begins in the run before is not recorded.
     mark, lead = marks.shown[item.target], marks.references[item.target].lead
-    return None if item.story.text[span[0] : span[1]] in (mark, lead + mark) else span
+    # A result that is itself a pending change may be meant for when all is accepted.
+    later = accepted.get(item.target) if item.field.revised else None
+    return None if item.story.text[span[0] : span[1]] in (mark, lead + mark, later) else span
 
 
 def obstacle(analysis: Analysis, drop_orphans: bool = False) -> str | None:

@@ -48,6 +48,7 @@ class FieldNodes:
         self.separate: Element | None = None
         self.end: Element | None = None
         self.result_start: int | None = None
+        self.revised = False
         self.entangled = False
         """It is part of another field's instruction, or has one in its own."""
 
@@ -269,6 +270,8 @@ class Scanner:
     def _revision(self, deleted: int, inserted: int, element: Element) -> None:
         if self._found.notes and self._anchor is None:
             self._found.notes[-1].revised = True
+        if self._open_fields:
+            self._open_fields[-1].revised = True
         holder = parent_of(element)
         row = holder.getparent() if holder.tag == self._w.trPr else None
         if row is not None or len(element):
@@ -323,7 +326,9 @@ class Scanner:
     def _add_field(self, instruction: str, nodes: FieldNodes) -> None:
         start = self._offset if nodes.result_start is None else nodes.result_start
         locked = is_on(nodes.begin.get(self._w.fldLock))
-        self._found.fields.append(Field(instruction, start, self._offset, locked))
+        self._found.fields.append(
+            Field(instruction, start, self._offset, locked, nodes.revised or self._inserted > 0)
+        )
         self._found.field_nodes.append(nodes)
 
     def _bookmark_start(self, element: Element) -> None:

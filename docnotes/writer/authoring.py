@@ -26,13 +26,20 @@ _w = TRANSITIONAL
 
 
 class LiveNote:
-    def __init__(self, main: Part, part: StoryPart, kind: Kind, element: Element) -> None:
-        self._main, self._part, self._element = main, part, element
-        self.kind = kind
+    """Holds only the element, since `convert` can change its kind and its part."""
+
+    def __init__(self, main: Part, element: Element) -> None:
+        self._main, self._element = main, element
+
+    @property
+    def kind(self) -> Kind:
+        return "footnote" if self._element.tag == _w.footnote else "endnote"
 
     @property
     def part(self) -> StoryPart:
-        return self._part
+        """Through this, python-docx finds a paragraph's styles and stores its pictures."""
+        package = LivePackage(self._main, Limits())
+        return cast("StoryPart", package.story_part(find_parts(package).notes[self.kind].name))
 
     @property
     def id(self) -> int | None:
@@ -51,7 +58,7 @@ class LiveNote:
         paragraph = Paragraph(cast("CT_P", element), self)
         if style is not None:
             paragraph.style = style
-        elif style_id := find_style(_workspace(self._main)[0], self.kind, "text"):
+        elif style_id := find_style(_workspace(self._main), self.kind, "text"):
             add(add(element, _w.pPr), _w.pStyle, {_w.val: style_id})
         if text:
             paragraph.add_run(text)
@@ -60,7 +67,7 @@ class LiveNote:
     def remove(self) -> None:
         if self._element.getparent() is None:
             raise OptionError(f"this {self.kind} was removed already")
-        delete_note(_workspace(self._main)[0], self.kind, self._element)
+        delete_note(_workspace(self._main), self.kind, self._element)
 
 
 def add_to(paragraph: Paragraph, text: str, kind: Kind) -> LiveNote:
@@ -71,35 +78,27 @@ def add_to(paragraph: Paragraph, text: str, kind: Kind) -> LiveNote:
         raise OptionError("Word allows a note only in the body, not in a header, note or text box")
     if any(ord(char) < 32 and char not in "\t\n\r" for char in text):
         raise OptionError("the note's text holds a control character, which XML cannot store")
-    workspace, package = _workspace(main)
-    note = _live(main, package, workspace, kind, append_note(workspace, element, kind))
+    note = LiveNote(main, append_note(_workspace(main), element, kind))
     if text:
         note.paragraphs[0].add_run(text)
     return note
 
 
 def notes_of(main: Part) -> list[LiveNote]:
-    workspace, package = _workspace(main)
+    workspace = _workspace(main)
     stored = {
-        (_w.reference(kind), integer(note.get(_w.id))): (kind, note)
+        (_w.reference(kind), integer(note.get(_w.id))): note
         for kind, link in workspace.parts.notes.items()
         if link.exists
-        for note in package.xml(link.name).iterchildren(_w[kind])
+        for note in workspace.edit(link.name).iterchildren(_w[kind])
         if note.get(_w.type, "normal") == "normal"
     }
-    references = package.xml(workspace.parts.main).iter(*map(_w.reference, KINDS))
+    references = workspace.package.xml(workspace.parts.main).iter(*map(_w.reference, KINDS))
     found = (stored.pop((str(item.tag), integer(item.get(_w.id))), None) for item in references)
-    return [_live(main, package, workspace, *item) for item in found if item]
+    return [LiveNote(main, note) for note in found if note is not None]
 
 
-def _workspace(main: Part) -> tuple[Workspace, LivePackage]:
+def _workspace(main: Part) -> Workspace:
     package = LivePackage(main, Limits())
     parts = find_parts(package)
-    return Workspace(package, parts, _w, read_styles(package, parts)), package
-
-
-def _live(
-    main: Part, package: LivePackage, workspace: Workspace, kind: Kind, note: Element
-) -> LiveNote:
-    part = package.story_part(workspace.parts.notes[kind].name)
-    return LiveNote(main, cast("StoryPart", part), kind, note)
+    return Workspace(package, parts, _w, read_styles(package, parts))

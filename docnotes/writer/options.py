@@ -35,6 +35,7 @@ class Options:
     convert_all: bool = False
     position: str | None = None
     patterns: Sequence[Pattern] = ()
+    chained: bool = False
     chained_starts: Mapping[Kind, int] = field(default_factory=dict)
 
     def start_of(self, kind: Kind) -> int | None:
@@ -57,7 +58,7 @@ class Options:
         if not self.author.isprintable() or not self.author:
             raise OptionError("--author must be a printable name")
         self._refuse_clashes(since, chain)
-        return replace(self, restart=_parse_restart(self.restart))
+        return replace(self, restart=_parse_restart(self.restart), chained=chain)
 
     def _refuse_clashes(self, since: bool, chain: bool) -> None:
         given = {

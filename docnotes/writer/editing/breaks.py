@@ -19,7 +19,7 @@ def split_sections(plan: Plan, reading: Reading, originals: list[Element]) -> li
     page_breaks = {
         offset - 1: element
         for offset, element in reading.scans[reading.manuscript.body].layout
-        if element.tag == w.br
+        if element.tag == w.br and enclosing(element, w.ins) is None
     }
     keeps_endnotes = reading.manuscript.endnotes_at_section_end and not plan.covers("endnote")
     chapters = iter(plan.breaks)

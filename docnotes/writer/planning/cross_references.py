@@ -1,23 +1,30 @@
 """NOTEREF fields and typed references that must follow their notes."""
 
+from collections.abc import Mapping
+
 from docnotes.citations.finder import find_citations
 from docnotes.citations.following import Follower, Retyping
-from docnotes.citations.history import History
 from docnotes.citations.resolver import Scheme
 from docnotes.model import readable
 from docnotes.numbering.analysis import Analysis
 from docnotes.numbering.fields import CrossReference, cross_references
-from docnotes.numbering.marks import Marks, compute_marks
+from docnotes.numbering.marks import Marks, accepted_marks, once_accepted
 from docnotes.numbering.upkeep import stale_span
 from docnotes.wording import counted, listed, quoted
 from docnotes.writer.planning.plan import Plan, Replacement
 
 
-def plan_fields(plan: Plan, marks: Marks) -> None:
+def plan_fields(plan: Plan, marks: Marks, as_accepted: bool) -> None:
     analysis = plan.analysis
+    accepted = accepted_marks(analysis.manuscript, marks, analysis.identities)
+    if as_accepted:
+        shown = [accepted.get(index, mark) for index, mark in enumerate(marks.shown)]
+        marks = marks._replace(shown=shown)
     left: dict[str, list[CrossReference]] = {}
     for item in analysis.cross_references:
-        reason = plan.keeps(item.story, item.field.start) and _plan_field(plan, marks, item)
+        reason = plan.keeps(item.story, item.field.start) and _plan_field(
+            plan, marks, item, accepted
+        )
         if reason and item.story.is_shown(item.field.start):
             left.setdefault(reason, []).append(item)
     if marks.shown != analysis.marks.shown:
@@ -34,7 +41,9 @@ def plan_fields(plan: Plan, marks: Marks) -> None:
         plan.warn(f"left {fields} alone, as {reason}: {listed(places, 20)}")
 
 
-def _plan_field(plan: Plan, marks: Marks, item: CrossReference) -> str | None:
+def _plan_field(
+    plan: Plan, marks: Marks, item: CrossReference, accepted: Mapping[int, str]
+) -> str | None:
     """Returns why the field is left alone, where the editor should know."""
     if item.bookmarks > 1:
         return "the bookmark exists more than once"
@@ -46,7 +55,7 @@ def _plan_field(plan: Plan, marks: Marks, item: CrossReference) -> str | None:
         plan.redirected_fields.append((item, owner))
     if not marks.certain[owner]:
         return "the note's mark is uncertain"
-    span = stale_span(item, marks)
+    span = stale_span(item, marks, accepted)
     if span is None:
         changed = marks.shown[owner] != plan.analysis.marks.shown[owner] and not item.stored_mark()
         return "the result is not a plain mark; update it in Word" if changed else None
@@ -72,20 +81,29 @@ def plan_citations(plan: Plan, marks: Marks, older: Analysis | None, tracked: bo
     analysis, options = plan.analysis, plan.options
     old, scheme = analysis.marks, Scheme(marks)
     renumbered = (old.labels(old.shown), old.certain) != (scheme.labels, marks.certain)
+    # In a chain, the other files' notes are renumbered even if these are not.
+    renumbered = renumbered or options.chained
     if options.keep_typed or not (renumbered or options.link or older or options.convert_to):
         return
     history = None
     if older is None:
         citations = find_citations(analysis, options.patterns)
     else:
+        from docnotes.citations.history import History
         from docnotes.citations.versions import Comparison, Version
 
         before, now = (Version(version, options.patterns) for version in (older, analysis))
         history = History(Comparison(before, now, same_file=tracked))
         citations = list(now.citations)
-    accepted, survivors = _once_accepted(plan) if tracked else (None, None)
+    accepted, survivors = _once_accepted(plan, marks) if tracked else (None, None)
     follower = Follower(
-        analysis, scheme, link=options.link, history=history, accepted=accepted, survivors=survivors
+        analysis,
+        scheme,
+        link=options.link,
+        renumbered=renumbered,
+        history=history,
+        accepted=accepted,
+        survivors=survivors,
     )
     for citation in citations:
         if plan.keeps(citation.story, citation.start):
@@ -125,13 +143,6 @@ def _retype(plan: Plan, marks: Marks, retyping: Retyping) -> None:
             plan.record("typed-reference", f"{place}: {edit}")
 
 
-def _once_accepted(plan: Plan) -> tuple[Scheme, dict[int, int]]:
-    kept = [index for index, reference in enumerate(plan.references) if not reference.deleted]
-    divisions = [division for division in plan.divisions if not division.deleted]
-    marks = compute_marks(
-        plan.analysis.manuscript,
-        [plan.references[index] for index in kept],
-        [plan.analysis.identities[index] for index in kept],
-        divisions,
-    )
-    return Scheme(marks, intended=True), {index: at for at, index in enumerate(kept)}
+def _once_accepted(plan: Plan, marks: Marks) -> tuple[Scheme, dict[int, int]]:
+    kept, accepted = once_accepted(plan.analysis.manuscript, marks, plan.analysis.identities)
+    return Scheme(accepted, intended=True), {index: at for at, index in enumerate(kept)}

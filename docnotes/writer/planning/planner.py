@@ -35,7 +35,7 @@ def make_plan(
     plan_body_marks(plan, marks)
     plan_note_marks(plan, marks)
     plan_notes(plan, marks)
-    plan_fields(plan, marks)
+    plan_fields(plan, marks, since_tracked)
     plan_citations(plan, marks, older, since_tracked)
     plan.next_numbers = _next_numbers(marks, manuscript.unseen_from is not None)
     if manuscript.signed and (plan.changes or plan.breaks):

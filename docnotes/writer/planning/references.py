@@ -41,11 +41,14 @@ def plan_automatic(plan: Plan) -> None:
     references = list(plan.references)
     for index, reference in enumerate(references):
         number = reference.typed_number
-        if number is None or not plan.covers(reference.kind):
+        has_digits = any(map(str.isdecimal, reference.custom or ""))
+        if not has_digits or not plan.covers(reference.kind):
             continue
         entry = analysis.entry_of(index)
         if reference.deleted:
             reason = "it is a tracked deletion"
+        elif number is None:
+            reason = "its mark is more than digits"
         elif entry and entry.opening.strip(".()[]") not in ("", number):
             reason = f"its note opens with {quoted(entry.opening)}"
         else:
