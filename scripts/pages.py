@@ -50,6 +50,9 @@ if __name__ == "__main__":
                 before, after, control = compare(file.read_bytes(), Path(scratch))
             except docnotes.OptionError:
                 continue  # No chapter headings.
+            except subprocess.CalledProcessError:
+                print(f"{file.name}: LibreOffice could not render it")
+                continue
         same = sum(one == other for one, other in zip(edges(before), edges(after), strict=False))
         counts = f"{len(before)} pages before, {len(after)} after, {len(control)} in the control"
         print(f"{file.name}: {counts}; {same} begin and end as they did", flush=True)

@@ -29,6 +29,7 @@ from docnotes.numbering.fields import NOTE_FIELDS, field_name
 
 _WINDOW = 90
 _OWN_SERIES = r"\n\s*(?:Notes?|NOTES?)(?:\s*[:\d]|\s+(?i:to|for|on)\s|\s*\n)"
+_PINPOINT = r"supra(?:,? at|,) (?:n|fn)\b"
 _BEFORE_A_SHORT_CITATION = frozenset({"see", "also", "cf", "case", "cit", "al", "others", "in"})
 
 
@@ -180,6 +181,9 @@ class _Finder:
             is_plain = not in_body and setting.label == setting.plain_label and is_cited
             if not is_plain and not found.chapter and not self._names_its_note(found):
                 strength = Strength.DOUBTFUL
+        # "Harbour Board, supra, n.4" may mean note 4 of that case.
+        if found.name and re.match(_PINPOINT, found.text) and not self._names_its_note(found):
+            strength = min(strength, Strength.POSSIBLE)
         return found._replace(strength=strength)
 
     @cached_property

@@ -21,7 +21,7 @@ def plan_notes(plan: Plan, marks: Marks) -> None:
     for index, (old, new) in enumerate(zip(analysis.references, plan.references, strict=True)):
         if marks.owners[index] == index:
             entry = analysis.pairing.notes[index]
-            is_copy = entry is not None and (old.kind, entry) in placed
+            is_copy = entry is not None and marks.owners[analysis.citing[old.kind][entry]] != index
             placed.add((old.kind, entry))
             wanted[new.kind].append(Placement(old.kind, entry, is_copy, index))
 
