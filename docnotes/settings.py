@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -74,7 +75,9 @@ def load_settings(config: "str | os.PathLike[str] | None", document: Path | None
     if config is not None:
         return _read(Path(config)) or Settings()
     starts = [] if document is None else [Path(os.path.abspath(document)).parent]  # noqa: PTH100
-    for start in (*starts, Path.cwd()):
+    with suppress(FileNotFoundError):  # The current folder may have been deleted.
+        starts.append(Path.cwd())
+    for start in starts:
         for folder in (start, *start.parents):
             for name in ("docnotes.toml", "pyproject.toml"):
                 # isfile, unlike Path.is_file, is False where the folder may not be read.

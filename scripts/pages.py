@@ -9,32 +9,41 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 import docnotes
 
+_MARGIN = 66
 
-def render(files: list[Path], folder: Path) -> list[list[str]]:
-    """The text of each page of each file."""
+
+class Page(NamedTuple):
+    text: str
+    margins: str
+    """The words in the top and bottom margins: the header and the footer."""
+
+
+def render(files: list[Path], folder: Path) -> list[list[Page]]:
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     convert = ["soffice", profile, "--headless", "--convert-to", "pdf", "--outdir", folder]
     subprocess.run([*convert, *files], capture_output=True, check=True)
-    texts = (
-        subprocess.check_output(["pdftotext", "-layout", folder / f"{file.stem}.pdf", "-"])
-        for file in files
-    )
-    return [text.decode().split("\f")[:-1] for text in texts]
+    return [_pages(folder / f"{file.stem}.pdf") for file in files]
 
 
-def edges(pages: list[str]) -> list[tuple[str, str]]:
-    """Each page's first and last line, where its header and footer are, without digits."""
-    lines = (
-        [" ".join(re.sub(r"\d", " ", line).split()) for line in page.strip().split("\n")]
-        for page in pages
-    )
-    return [(page[0], page[-1]) for page in lines]
+def _pages(pdf: Path) -> list[Page]:
+    boxes = subprocess.run(["pdftotext", "-bbox", pdf, "-"], capture_output=True, check=True)
+    pages = []
+    for height, content in re.findall(
+        r'(?s)<page [^>]*height="(.*?)">(.*?)</page>', boxes.stdout.decode()
+    ):
+        words = re.findall(r'yMin="(.*?)".*?>(.*?)</word>', content)
+        outer = (
+            word for top, word in words if not _MARGIN - 10 < float(top) < float(height) - _MARGIN
+        )
+        pages.append(Page(" ".join(word for _, word in words), " ".join(outer)))
+    return pages
 
 
-def compare(source: bytes, folder: Path) -> list[list[str]]:
+def compare(source: bytes, folder: Path) -> list[list[Page]]:
     """The pages before, after, and of the control."""
     files = [folder / f"{name}.docx" for name in ("before", "after", "control")]
     files[0].write_bytes(source)
@@ -53,6 +62,6 @@ if __name__ == "__main__":
             except subprocess.CalledProcessError:
                 print(f"{file.name}: LibreOffice could not render it")
                 continue
-        same = sum(one == other for one, other in zip(edges(before), edges(after), strict=False))
+        same = sum(one.margins == other.margins for one, other in zip(before, after, strict=False))
         counts = f"{len(before)} pages before, {len(after)} after, {len(control)} in the control"
-        print(f"{file.name}: {counts}; {same} begin and end as they did", flush=True)
+        print(f"{file.name}: {counts}; {same} have the same header and footer", flush=True)

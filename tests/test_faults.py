@@ -179,3 +179,12 @@ def test_any_script_under_any_locale(tmp_path, locale):
     done = call("renumber", name, "-o", f"新{name}", "--map=карта.csv", **options)
     assert (f"新{name}" in done.stdout.decode(), text in done.stderr.decode()) == (True, True)
     assert f"{text},{name}" in (tmp_path / "карта.csv").read_text("utf-8-sig")
+
+
+def test_a_disk_that_fails_in_mid_read(book, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.EIO, "Input/output error")
+
+    monkeypatch.setattr("docnotes.package.archive.Archive.stored_bytes", fail)
+    with pytest.raises(docnotes.InputError, match=r"book\.docx: cannot be read: Input/output"):
+        docnotes.read(book)

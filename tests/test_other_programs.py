@@ -31,7 +31,9 @@ def test_libreoffice_shows_the_right_texts_only_after_renumber(tmp_path):
     files = [tmp_path / "before.docx", tmp_path / "after.docx"]
     for file, content in zip(files, (shuffled, renumbered(shuffled)), strict=True):
         file.write_bytes(content)
-    before, after = (re.findall(r"Source (\d)", text[0]) for text in pages.render(files, tmp_path))
+    before, after = (
+        re.findall(r"Source (\d)", side[0].text) for side in pages.render(files, tmp_path)
+    )
     assert (before, after) == (list("23579"), list("73925"))
 
 
@@ -50,7 +52,10 @@ def headed_book():
 @rendering
 def test_headers_and_page_numbers_run_on_through_new_sections(tmp_path):
     before, after, _ = pages.compare(headed_book(), tmp_path)
-    heads = [[re.findall(r"Running head (\d+)", page) for page in side] for side in (before, after)]
+    heads = [
+        [re.findall(r"Running head (\d+)", page.margins) for page in side]
+        for side in (before, after)
+    ]
     assert heads[0] == heads[1] == [[], *([str(number)] for number in range(8, 7 + len(before)))]
 
 
@@ -58,7 +63,8 @@ def test_headers_and_page_numbers_run_on_through_new_sections(tmp_path):
 @needs("pandoc")
 def test_the_pandoc_book_keeps_its_pages(tmp_path):
     before, after, _ = pages.compare(pandoc_book(), tmp_path)
-    assert pages.edges(before) == pages.edges(after)
+    words = [[re.sub(r"[\d ]", "", page.text) for page in side] for side in (before, after)]
+    assert words[0] == words[1]
 
 
 @rendering
@@ -67,9 +73,10 @@ def test_the_pandoc_book_keeps_its_pages(tmp_path):
     "name",
     ["agreement-typed-references", "charter-cross-references", "guide-draft-1", "word-pdf-manual"],
 )
-def test_real_files_keep_their_page_count(name, tmp_path):
+def test_real_files_keep_their_pages_and_headers(name, tmp_path):
     before, after, _ = pages.compare(real(f"{name}.docx"), tmp_path)
-    assert len(before) == len(after)
+    assert [page.margins for page in before] == [page.margins for page in after]
+    assert any(page.margins for page in before)
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in CORPUS.glob("*.docx")))

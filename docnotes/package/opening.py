@@ -50,10 +50,13 @@ def open_package(source: Source, limits: Limits) -> Iterator[Package]:
 def open_stored(source: Source, limits: Limits) -> Iterator[StoredPackage]:
     """A package whose edits leave the source as it is."""
     name, file = _open_file(source)
-    with file:
-        package = _recognise(name, file, limits)
-        lifetime.opened(package)
-        yield package
+    try:
+        with file:
+            package = _recognise(name, file, limits)
+            lifetime.opened(package)
+            yield package
+    except OSError as error:
+        raise InputError(f"{name}: cannot be read: {error.strerror or error}") from None
 
 
 def _open_file(source: Source) -> tuple[str, IO[bytes]]:

@@ -10,7 +10,8 @@ from docnotes.package.base import Package
 from docnotes.package.parsing import Element
 from docnotes.reader.outline import first_unseen, read_headings, read_page_starts
 from docnotes.reader.parts import Parts, find_parts
-from docnotes.reader.scanner import Scan, Scanner
+from docnotes.reader.scan import Scan
+from docnotes.reader.scanner import Scanner
 from docnotes.reader.sections import read_rule, read_sections
 from docnotes.reader.styles import Styles
 from docnotes.reader.typed_marks import superscript_opening

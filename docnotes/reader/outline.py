@@ -6,7 +6,7 @@ from functools import cache
 
 from docnotes.model import Division, Heading, readable
 from docnotes.package.parsing import Element
-from docnotes.reader.scanner import Scan
+from docnotes.reader.scan import Scan
 from docnotes.reader.sections import paragraph_of_property
 from docnotes.reader.styles import Styles, heading_level
 from docnotes.reader.vocabulary import Vocabulary, enclosing, parent_of

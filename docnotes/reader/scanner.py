@@ -6,7 +6,6 @@ end events: a container stays open until an element arrives that is not inside i
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 
@@ -24,61 +23,14 @@ from docnotes.model import (
     Kind,
 )
 from docnotes.package.parsing import Element
+from docnotes.reader.scan import FieldNodes, NoteNodes, Scan
 from docnotes.reader.styles import Styles
 from docnotes.reader.typed_marks import custom_mark, superscript_digits_before, symbol
-from docnotes.reader.vocabulary import MC, Vocabulary, integer, is_on, parent_of
+from docnotes.reader.vocabulary import MC, Vocabulary, integer, is_on, is_supported, parent_of
 
 COMPUTED = "(computed)"
 """Stands for the instruction of a field that only Word or an add-in can work out."""
 _CITATION_TAGS = ("mendeley_citation", "citavi", "zotero", "endnote", "rw.")
-_KNOWN_TO_WORD = (
-    "http://schemas.microsoft.com/office/",
-    "http://schemas.openxmlformats.org/",
-    "http://purl.oclc.org/ooxml/",
-    "urn:schemas-microsoft-com:",
-)
-
-
-class FieldNodes:
-    """A field's elements: `begin` is its first fldChar, or the whole fldSimple."""
-
-    def __init__(self, begin: Element) -> None:
-        self.begin = begin
-        self.instruction: list[Element] = []
-        self.separate: Element | None = None
-        self.end: Element | None = None
-        self.result_start: int | None = None
-        self.revised = False
-        self.entangled = False
-        """It is part of another field's instruction, or has one in its own."""
-
-
-class NoteNodes:
-    def __init__(self, element: Element, start: int) -> None:
-        self.element, self.start = element, start
-        self.marks = 0
-        self.revised = False
-        self.deleted_text = ""
-
-
-@dataclass(eq=False)
-class Scan:
-    """What a pass found. Each list of elements runs parallel to the facts before it."""
-
-    text: str = ""
-    flow_end: int = 0
-    paragraphs: list[int] = field(default_factory=list)
-    paragraph_nodes: list[Element] = field(default_factory=list)
-    anchors: list[Anchor] = field(default_factory=list)
-    anchor_nodes: list[Element] = field(default_factory=list)
-    fields: list[Field] = field(default_factory=list)
-    field_nodes: list[FieldNodes] = field(default_factory=list)
-    bookmarks: list[Bookmark] = field(default_factory=list)
-    bookmark_nodes: list[tuple[Element, Element | None]] = field(default_factory=list)
-    notes: list[NoteNodes] = field(default_factory=list)
-    asides: list[Aside] = field(default_factory=list)
-    layout: list[tuple[int, Element]] = field(default_factory=list)
-    """The body's styles, outline levels, section and page breaks, and imported content."""
 
 
 class Scanner:
@@ -357,12 +309,3 @@ class Scanner:
         self._waiting.append((container, anchor, *state))
         inside = sum(1 for _ in container.iterdescendants(self._tags))
         deque(islice(self._elements, inside), maxlen=0)
-
-
-def is_supported(branch: Element) -> bool:
-    """Whether Word understands this branch of mc:AlternateContent."""
-    namespaces = branch.nsmap
-    return all(
-        namespaces.get(prefix, "").startswith(_KNOWN_TO_WORD)
-        for prefix in branch.get("Requires", "").split()
-    )

@@ -6,8 +6,8 @@ from collections import defaultdict
 from docnotes.model import DEFAULT_FORMAT, KINDS, Division, Kind, Restart, Rule, default_rule
 from docnotes.package.parsing import Element
 from docnotes.pins import PIN_PREFIX, parse_pin
-from docnotes.reader.scanner import Scan, is_supported
-from docnotes.reader.vocabulary import MC, Vocabulary, enclosing, integer, parent_of
+from docnotes.reader.scan import Scan
+from docnotes.reader.vocabulary import MC, Vocabulary, enclosing, integer, is_supported, parent_of
 
 RESTART_VALUES: dict[Restart, str] = {
     "never": "continuous",

@@ -6,6 +6,12 @@ from docnotes.package.parsing import Element
 MC = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.{}+xml"
+_KNOWN_TO_WORD = (
+    "http://schemas.microsoft.com/office/",
+    "http://schemas.openxmlformats.org/",
+    "http://purl.oclc.org/ooxml/",
+    "urn:schemas-microsoft-com:",
+)
 
 
 class Vocabulary:
@@ -85,3 +91,12 @@ def parent_of(element: Element) -> Element:
 
 def enclosing(element: Element, tag: str) -> Element | None:
     return next(element.iterancestors(tag), None)
+
+
+def is_supported(branch: Element) -> bool:
+    """Whether Word understands this branch of mc:AlternateContent."""
+    namespaces = branch.nsmap
+    return all(
+        namespaces.get(prefix, "").startswith(_KNOWN_TO_WORD)
+        for prefix in branch.get("Requires", "").split()
+    )

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from docnotes.numbering.fields import CrossReference
 from docnotes.package.parsing import Element
 from docnotes.reader.manuscript import Reading
-from docnotes.reader.scanner import FieldNodes
+from docnotes.reader.scan import FieldNodes
 from docnotes.reader.vocabulary import parent_of
 from docnotes.writer.editing.runs import Runs
 from docnotes.writer.editing.schema import add, remove, set_text
