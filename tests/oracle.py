@@ -138,21 +138,17 @@ def links(data, name):
     return [stored.get(f"word/{targets[key]}", targets[key]) for key in used]
 
 
-def first_marks_of_chapters(data, titles):
-    """The mark of the first footnote after each of these headings."""
-    marks = iter([mark for section in word_marks(data) for mark in section])
-    waiting = ["".join(title.split()) for title in titles]
-    firsts, opened = [], False
+def marks_by_chapter(data, titles):
+    """The footnote marks of each chapter whose title opens a section, in order."""
+    texts = [""]
     for paragraph in tree(data).iter("p"):
-        text = "".join(text_of(paragraph).split())
-        is_heading = paragraph.find("pPr") is not None and paragraph.find("hyperlink") is None
-        if waiting and text and is_heading and waiting[0].startswith(text):
-            waiting[0] = waiting[0].removeprefix(text)
-            opened = True
-            waiting = waiting if waiting[0] else waiting[1:]
-        for item in paragraph.iter("footnoteReference"):
-            if not item.get("customMarkFollows"):
-                mark = next(marks)
-                firsts += [mark] * opened
-                opened = False
-    return firsts
+        texts[-1] += "".join(text_of(paragraph).split())
+        texts += [""] * len(paragraph.findall("pPr/sectPr"))
+    chapters = []
+    for text, marks in zip(texts, word_marks(data), strict=True):
+        waiting = titles[len(chapters) :]
+        if waiting and text.startswith("".join(waiting[0].split())[:6]):
+            chapters.append([])
+        if chapters:
+            chapters[-1] += marks
+    return chapters

@@ -86,8 +86,10 @@ def test_nothing_else_changes(name, restart):
         assert_only_listed_edits(source, output, changes)
     assert opens(output) == opens(source)
     if restart == "chapter":
-        firsts = oracle.first_marks_of_chapters(output, changes.chapters)
-        assert set(firsts) <= {"1", "a"}
+        chapters = oracle.marks_by_chapter(output, changes.chapters)
+        form = "lowerLetter" if name == "letters-and-endnotes.docx" else "decimal"
+        assert len(chapters) == len(changes.chapters)
+        assert chapters == [[oracle.spell(n + 1, form) for n in range(len(c))] for c in chapters]
         assert "restart-without-sections" not in rules(output)
     findings = docnotes.check(output)
     assert [item for item in findings if item.mendable] == []
