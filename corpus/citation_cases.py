@@ -37,6 +37,7 @@ FORMS = [
     ("See above, note [3] for the rent.", "The table below notes 3 exceptions."),
     ("As in note\u200e [3] above.", "We note 3 below average."),
     ("Source, supra, n. [4].", "Harbour Board, supra, n.4."),
+    ("Ledger 1997, note [4] above.", "Ledger 1997: 61, note 4 above all."),
     ("Voir supra note n° [3].", "Registre, p. 45, note 3 ci-dessus cité."),
     ("Véase supra nota al pie [3].", "Véase la página 3 al pie."),
     ("Véase supra nota [3].", "Registro 1997, p. 61, nota 3."),

@@ -95,7 +95,8 @@ def ceiling(setting: Setting, has_own_series: bool) -> Strength:
     previous = setting.lead[0] if setting.lead else ""
     following = setting.rest[0].rstrip(".") if setting.rest else ""
     if not phrase.before:
-        if previous.isdecimal():  # "Smith 1997: 61, n. 8"
+        is_year = phrase.after and re.fullmatch(r"(1[5-9]|20)\d\d", previous)
+        if previous.isdecimal() and not is_year:  # "Smith 1997: 61, n. 8"
             return Strength.POSSIBLE if phrase.after else Strength.DOUBTFUL
         if (
             label in patterns.SHORT_LABELS
