@@ -1,6 +1,7 @@
 """Whole processes, timed in turn within one run."""
 
 import os
+import random
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -26,13 +27,16 @@ class Cost(NamedTuple):
 def measure(
     commands: Mapping[str, Sequence[object]], rounds: int, codes: Sequence[int] = (0, 1)
 ) -> dict[str, Cost]:
-    """Medians. The commands alternate, so that a slow spell of the machine meets them all."""
+    """Medians. The commands take turns, so that a slow spell of the machine meets them all.
+
+    Their order changes, since on a virtual machine memory is cheaper after a hungry process.
+    """
     samples: dict[str, list[Cost]] = {name: [] for name in commands}
     environment = {
         key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"
     }
-    for _ in range(rounds):
-        for name, command in commands.items():
+    for seed in range(rounds):
+        for name, command in random.Random(seed).sample(list(commands.items()), len(commands)):
             launch = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
             seconds, megabytes, code = subprocess.check_output(launch, env=environment).split()
             if int(code) not in codes:

@@ -52,6 +52,14 @@ def test_list_formats(cli):
     assert "footnote 7 (intended 4)  Sale catalogue" in cli("list", "book.docx").out
 
 
+def test_json_has_a_record_a_line_whatever_the_text(cli, tmp_path):
+    text = 'a}, {"kind": }, {'
+    (tmp_path / "in.docx").write_bytes(document(cites(1, 2), footnotes=notes(text, text)))
+    out = cli("list", "in.docx", "--format=json").out
+    assert [item["text"] for item in json.loads(out)["references"]] == [text, text]
+    assert out.count('\n    {"kind"') == 2
+
+
 def test_estimates_are_labelled(cli, tmp_path):
     (tmp_path / "in.docx").write_bytes(corpus("rules/uncertain-numbering.docx"))
     result = cli("list", "in.docx")

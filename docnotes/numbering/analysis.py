@@ -98,10 +98,12 @@ class Analysis:
 
     def note_text(self, index: int) -> str:
         """The note's text, trimmed and without its mark."""
-        entry, reference = self.entry_of(index), self.references[index]
-        if entry is None:
+        note, reference = self.pairing.notes[index], self.references[index]
+        if note is None:
             return ""
-        text = readable(self.story_of(index).text[entry.start : entry.end]).strip()
+        story = self.manuscript.stores[reference.kind].story
+        entry = story.entries[note]
+        text = readable(story.text[entry.start : entry.end]).strip()
         if reference.deleted and not text:
             text = entry.deleted_text.strip()
         if reference.custom:

@@ -30,12 +30,15 @@ def records(items: "Sequence[DataclassInstance]") -> list[dict[str, object]]:
 
 
 def as_json(**lists: Sequence[object]) -> str:
-    """One item a line: easy to read and to grep, and it keeps the fast C encoder."""
-    encode = json.JSONEncoder(check_circular=False).encode
+    """One record a line: easy to read and to grep. `indent` would lose the fast C encoder."""
     parts = [f'{{\n  "schema": {SCHEMA}']
     for name, items in lists.items():
-        lines = ",\n    ".join(map(encode, items))
-        parts.append(f'  "{name}": [\n    {lines}\n  ]' if items else f'  "{name}": []')
+        text = json.dumps(items, check_circular=False)[1:-1]
+        if items and isinstance(items[0], dict):
+            # A quotation mark inside a string is escaped, so only a record can open like this.
+            opening = f'{{"{next(iter(items[0]))}": '
+            text = text.replace(f"}}, {opening}", f"}},\n    {opening}")
+        parts.append(f'  "{name}": [\n    {text}\n  ]' if items else f'  "{name}": []')
     return ",\n".join(parts) + "\n}\n"
 
 
