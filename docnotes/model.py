@@ -43,6 +43,10 @@ class Rule(NamedTuple):
     """docnotes stated the start only to make Word carry on from the section before."""
 
 
+def other_kind(kind: Kind) -> Kind:
+    return "endnote" if kind == "footnote" else "footnote"
+
+
 def default_rule(kind: Kind) -> Rule:
     return Rule("never", 1, DEFAULT_FORMAT[kind])
 

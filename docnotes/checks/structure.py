@@ -7,8 +7,8 @@ from itertools import pairwise
 from docnotes.checks.fault import Fault, marks_of
 from docnotes.model import KINDS, LARGEST_ID, MISSING_NOTE_TEXT, Kind, readable
 from docnotes.numbering.analysis import Analysis, Place
-from docnotes.numbering.upkeep import absent_separators, is_valid_id
-from docnotes.wording import counted, listed, quoted
+from docnotes.numbering.upkeep import absent_separators, cannot_pair, is_valid_id
+from docnotes.wording import listed, quoted
 
 
 def faults(analysis: Analysis) -> Iterator[Fault]:
@@ -70,11 +70,8 @@ def _shared_ids(analysis: Analysis, kind: Kind) -> Iterator[Fault]:
     shared = [item for item in analysis.pairing.shared_ids if item.kind == kind]
     for item in shared:
         if not item.paired:
-            message = (
-                f"{item.notes} {kind}s share id {item.id}, and "
-                f"{counted(len(item.references), 'reference')} cannot be paired with them"
-            )
-            yield Fault("duplicate-note-id", message, analysis.place_of(item.references[0]))
+            place = analysis.place_of(item.references[0])
+            yield Fault("duplicate-note-id", cannot_pair(item), place)
     entries = analysis.manuscript.stores[kind].story.entries
     uses = Counter(entry.id for entry in entries)
     ids = [item.id for item in shared if item.paired]

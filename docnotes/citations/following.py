@@ -65,12 +65,11 @@ class Follower:
     def follow(self, citation: Citation) -> None:
         history = self._history
         earlier = history.unchanged_since(citation) if history else None
+        doubt = history.doubt_about(citation) if history else None
         numbers = []
-        reasons: list[str] = []
-        for position, item in enumerate(citation.items):
+        reasons = [f"it may be an old reference in new words: {doubt}"] if doubt else []
+        for position, item in enumerate(() if doubt else citation.items):
             try:
-                if history and (doubt := history.doubt_about(citation)):
-                    raise _LeftAloneError(f"it may be an old reference in new words: {doubt}")
                 if history and earlier:
                     targets = self._old_targets(history, earlier, earlier.items[position])
                 else:
@@ -108,7 +107,7 @@ class Follower:
 
     def _old_targets(self, history: "History", earlier: Citation, item: Item) -> list[int]:
         comparison = history.comparison
-        olds = []
+        targets = []
         for number in item:
             found = history.resolver.resolve(earlier, number.mark)
             if found.target is None:
@@ -126,8 +125,8 @@ class Follower:
                     f"the old note {number.mark} and the new note {scheme.labels[index]} "
                     "differ too much to be sure that they are one"
                 )
-            olds.append(found.target)
-        return [comparison.new_of[old] for old in olds]
+            targets.append(target)
+        return targets
 
     def _written(self, target: int, from_history: bool) -> tuple[Scheme, int]:
         if from_history and self._accepted and self._survivors is not None:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from rapidfuzz import fuzz
 
@@ -74,10 +74,11 @@ class History:
     def doubt_about(self, citation: Citation) -> str | None:
         """Where it has an older one's number among other words: what became of that note."""
         old = self._lookalikes.get(_id(citation))
-        typed = {mark for item in citation.marks for mark in item}
-        for mark in (mark for item in old.marks for mark in item if mark in typed) if old else ():
-            now = self._mark_now(old, mark) if old else mark
-            if now != mark:
+        if old is None:
+            return None
+        typed = set(chain.from_iterable(citation.marks))
+        for mark in chain.from_iterable(old.marks):
+            if mark in typed and (now := self._mark_now(old, mark)) != mark:
                 return f"the old note {mark} is {f'now note {now}' if now else 'gone'}"
         return None
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from docnotes.citations.patterns import AND_WORDS, RANGE_WORDS
+from docnotes.citations.patterns import AND_WORDS, RANGE_WORDS, YEAR
 
 _SPACE = r"[^\S\n]"
 _DIGITS = re.compile(r"[0-9]{1,5}(?=ff?\b|(?![\w%]|[./:][0-9]|,[0-9]{3}\b))")
@@ -103,10 +103,6 @@ def _read_number(text: str, start: int, other_marks: Container[str]) -> Number |
 def _is_plausible(text: str, item: Item, earlier: Sequence[Item], plural: bool) -> bool:
     """Tells "notes 3 and 12" from "notes 3 and 4, 12 U.S.C. § 5", and "note a" from the article."""
     if _LIST_GOES_ON_OR_ENDS.match(text, item[-1].end):
-        return not (
-            earlier
-            and re.fullmatch(r"1[5-9]\d\d|20\d\d", item[0].typed)
-            and len(earlier[-1][-1].mark) < 4
-        )
+        return not (earlier and re.fullmatch(YEAR, item[0].typed) and len(earlier[-1][-1].mark) < 4)
     following = text[item[-1].end : item[-1].end + 2].strip()
     return plural and item[-1].typed.isdecimal() and following.islower()

@@ -115,6 +115,7 @@ OWN_WORK = _words(
 PAGE_WORDS = _words("s p pp page seite § rn rz pág")
 CHAPTER_WORDS = _words("chapter chap ch kapitel kap chapitre capítulo cap")
 BOOK_PARTS = _words("introduction preface conclusion appendix epilogue einleitung introducción")
+DIVISION_WORDS = CHAPTER_WORDS | BOOK_PARTS
 DIRECTION_WORDS = _words("supra infra above below oben unten ci-dessus ci-dessous arriba abajo")
 # What may stand between "chapter 2" and its "note 5".
 PHRASE_WORDS = DIRECTION_WORDS | _words("( text accompanying to at in")
@@ -127,5 +128,6 @@ AFTER_A_NUMBER = _words(
     "and or at in for on of to with where which as but f ff para paras p pp ch s is was above "
     "below et de pour y en"
 )
+YEAR = r"(?:1[5-9]|20)\d\d"
 RANGE_WORDS = "to|through|bis|à|a"
 AND_WORDS = r"and|or|&|und|u\.|et|y"

@@ -9,18 +9,8 @@ from docnotes.citations.patterns import Pattern
 
 NUMBERS = "{n}"
 WORD = re.compile(r"[^\W\d_]+(?:[-‑'’.][^\W\d_]+)*[.°]?|\d+|[^\s,\x02\x03\u200e\u200f]")
-_SIMPLE = bytes(
-    ord(
-        "°"
-        if char == "º"
-        else "0"
-        if char in "0123456789"
-        else " "
-        if char in "\t\v\xa0"
-        else char.lower()
-    )
-    for char in map(chr, range(256))
-)
+_ALIKE = {"º": "°", **dict.fromkeys("0123456789", "0"), **dict.fromkeys("\t\v\xa0", " ")}
+_SIMPLE = bytes(ord(_ALIKE.get(char, char.lower())) for char in map(chr, range(256)))
 
 
 class Phrase(NamedTuple):

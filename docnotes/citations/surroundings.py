@@ -47,9 +47,7 @@ def take_chapter(earlier: list[Word], later: list[Word]) -> int | None:
             if number:
                 del later[at : at + 3]
                 return number
-            if "this" not in link[:2] and patterns.CHAPTER_WORDS.union(patterns.BOOK_PARTS) & set(
-                link[1:4]
-            ):
+            if "this" not in link[:2] and patterns.DIVISION_WORDS & set(link[1:4]):
                 return SOME_CHAPTER
     return None
 
@@ -95,7 +93,7 @@ def ceiling(setting: Setting, has_own_series: bool) -> Strength:
     previous = setting.lead[0] if setting.lead else ""
     following = setting.rest[0].rstrip(".") if setting.rest else ""
     if not phrase.before:
-        is_year = phrase.after and re.fullmatch(r"(1[5-9]|20)\d\d", previous)
+        is_year = phrase.after and re.fullmatch(patterns.YEAR, previous)
         if previous.isdecimal() and not is_year:  # "Smith 1997: 61, n. 8"
             return Strength.POSSIBLE if phrase.after else Strength.DOUBTFUL
         if (
@@ -135,7 +133,7 @@ def _points_elsewhere(rest: Sequence[str]) -> bool:
     words = [word.rstrip(".") for word in rest[:3]] + [""] * 3
     if words[0] not in patterns.OF_WORDS or not words[1]:
         return words[0] in patterns.THERE_WORDS
-    if patterns.CHAPTER_WORDS.union(patterns.BOOK_PARTS) & set(words[1:3]) and words[1] in (
+    if patterns.DIVISION_WORDS & set(words[1:3]) and words[1] in (
         "this",
         "the",
     ):

@@ -15,7 +15,6 @@ NOTE_FIELDS = frozenset({"NOTEREF", "FOOTNOTEREF"})
 
 
 class Code(NamedTuple):
-    name: str
     argument: str
     relative: bool
     """`\\p`: the result says "above" or "below", in the document's language."""
@@ -58,7 +57,7 @@ def field_name(instruction: str) -> str:
 
 def parse_code(instruction: str) -> Code:
     tokens = iter(quoted or bare for quoted, bare in _TOKEN.findall(instruction))
-    name = next(tokens, "").upper()
+    next(tokens, "")  # The field's name.
     argument = ""
     relative = reformatted = False
     for token in tokens:
@@ -68,7 +67,7 @@ def parse_code(instruction: str) -> Code:
             relative |= token.lower() == "\\p"
         else:
             argument = argument or token
-    return Code(name, argument, relative, reformatted)
+    return Code(argument, relative, reformatted)
 
 
 class Targets:

@@ -8,6 +8,7 @@ from docnotes.model import LARGEST_ID, NOTE_MARK, OBJECT, Kind, Manuscript, read
 from docnotes.numbering.analysis import Analysis, opens_with
 from docnotes.numbering.fields import CrossReference
 from docnotes.numbering.marks import Marks
+from docnotes.numbering.pairing import SharedId
 from docnotes.wording import counted
 
 MarkFault = Literal["missing", "typed", "doubled", "quoted", "unclear"]
@@ -30,12 +31,12 @@ def mark_fault(analysis: Analysis, index: int) -> MarkFault | None:
     reference, entry = analysis.references[index], analysis.entry_of(index)
     if entry is None or reference.deleted or (entry.marks == 1 and reference.custom is None):
         return None
+    whole = analysis.story_of(index).text[entry.start : entry.end]
     if entry.marks > 1:
         # A mark inside a sentence may be the author's way to name this very note.
-        whole = analysis.story_of(index).text[entry.start : entry.end]
         return "quoted" if _MARK_IN_SENTENCE.search(whole) else "doubled"
-    text = readable(analysis.story_of(index).text[entry.start : entry.end]).strip()
-    if not text and OBJECT not in analysis.story_of(index).text[entry.start : entry.end]:
+    text = readable(whole).strip()
+    if not text and OBJECT not in whole:
         return None  # Its fault is that it is empty.
     mark = reference.lead + analysis.marks.shown[index]
     opens_with_mark = bool(mark) and opens_with(text, mark, entry)
@@ -70,11 +71,7 @@ def obstacle(analysis: Analysis, drop_orphans: bool = False) -> str | None:
     """Why `renumber` must refuse this manuscript, if it must."""
     for item in analysis.pairing.shared_ids:
         if not item.paired:
-            return (
-                f"{item.notes} {item.kind}s share id {item.id}, and "
-                f"{counted(len(item.references), 'reference')} cannot be paired with them "
-                "without a guess"
-            )
+            return f"{cannot_pair(item)} without a guess"
     for kind, store in analysis.manuscript.stores.items():
         notes = sum(not entry.special for entry in store.story.entries)
         cited = notes - len(analysis.pairing.orphans[kind])
@@ -85,3 +82,10 @@ def obstacle(analysis: Analysis, drop_orphans: bool = False) -> str | None:
 
 def too_many_notes(kind: Kind, count: int) -> str:
     return f"{count:,} {kind}s need ids past Word's limit of {LARGEST_ID:,}; split the document"
+
+
+def cannot_pair(item: SharedId) -> str:
+    return (
+        f"{item.notes} {item.kind}s share id {item.id}, and "
+        f"{counted(len(item.references), 'reference')} cannot be paired with them"
+    )

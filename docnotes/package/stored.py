@@ -1,6 +1,7 @@
 """Packages that come from a file, where relationships are XML parts like any other."""
 
 import posixpath
+import shutil
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import IO
@@ -41,8 +42,7 @@ class StoredPackage(Package):
 
     def copy_source(self, out: IO[bytes]) -> None:
         self.file.seek(0)
-        while chunk := self.file.read(1 << 20):
-            out.write(chunk)
+        shutil.copyfileobj(self.file, out)
 
     def relationships(self, part: str) -> list[Relationship]:
         holder = _relationships_part(part)

@@ -23,8 +23,7 @@ def side_by_side(
         except Exception as error:
             failures.append(error)
 
-    large = [index for index, item in enumerate(items) if size(item) >= WORTH_A_THREAD][:2]
-    aside = large[1:]
+    aside = [index for index, item in enumerate(items) if size(item) >= WORTH_A_THREAD][1:2]
     threads = [threading.Thread(target=run, args=[index], daemon=True) for index in aside]
     for thread in threads:
         thread.start()

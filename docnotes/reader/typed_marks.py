@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from docnotes.package.parsing import Element
 from docnotes.reader.styles import Styles
@@ -45,7 +46,7 @@ def custom_mark(reference: Element, w: Vocabulary, styles: Styles) -> str:
 def superscript_digits_before(reference: Element, w: Vocabulary, styles: Styles) -> str:
     digits = ""
     own_run = parent_of(reference)
-    for run in (own_run, *_first(_runs_beside(own_run, w, preceding=True), _LONGEST_MARK)):
+    for run in (own_run, *islice(_runs_beside(own_run, w, preceding=True), _LONGEST_MARK)):
         items = reference.itersiblings(preceding=True) if run is own_run else reversed(run)
         text = _text_beside(items, w, backwards=True)
         if not text:
@@ -71,10 +72,6 @@ def superscript_opening(note: Element, w: Vocabulary, styles: Styles) -> str:
         if opening.strip() and (opening[-1].isspace() or len(opening) > _LONGEST_MARK):
             break
     return next(iter(opening.split()), "")
-
-
-def _first(runs: Iterator[Element], most: int) -> list[Element]:
-    return [run for _, run in zip(range(most), runs, strict=False)]
 
 
 def _text_beside(items: Iterator[Element], w: Vocabulary, backwards: bool = False) -> str:

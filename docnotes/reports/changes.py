@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from docnotes.model import KINDS
 from docnotes.reports.records import as_json, records
-from docnotes.reports.safety import file_name, log_line
+from docnotes.reports.safety import file_name, log_lines
 from docnotes.results import Changes
 from docnotes.wording import counted
 
@@ -45,7 +45,7 @@ def changes_text(outcome: Outcome, dry_run: bool, chain: bool) -> str:
         lines += [f"    {number}. {title}" for number, title in enumerate(changes.chapters, 1)]
     lines += [f"  - {change.message}" for change in changes]
     lines += changes.advice
-    return "".join(f"{log_line(line)}\n" for line in lines)
+    return log_lines(lines)
 
 
 def changes_json(outcomes: Sequence[Outcome]) -> str:

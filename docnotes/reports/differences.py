@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from docnotes.reports.records import as_csv, as_json, columns, records
-from docnotes.reports.safety import log_line
+from docnotes.reports.safety import log_lines
 from docnotes.results import Difference
 from docnotes.wording import quoted
 
@@ -43,7 +43,7 @@ def differences_text(differences: Sequence[Difference]) -> str:
             lines.append(f"{head}: {quoted(new or old, 80)}")
     counts = Counter(change for item in differences for change in item.changes)
     lines.append(", ".join(f"{n} {change}" for change, n in counts.items()) or "No differences.")
-    return "".join(f"{log_line(line)}\n" for line in lines)
+    return log_lines(lines)
 
 
 def _stretch(item: Difference) -> object:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from docnotes.reports.records import as_json, records
-from docnotes.reports.safety import log_line, one_line
+from docnotes.reports.safety import log_line, log_lines, one_line
 from docnotes.results import Finding, Listing
 from docnotes.wording import counted
 
@@ -45,7 +45,7 @@ def findings_text(reports: Sequence[FileReport]) -> str:
                 f"  where: {finding.where}",
                 f"  {'mendable' if finding.mendable else 'to mend'}: {finding.fix}",
             ]
-    return "".join(f"{log_line(line)}\n" for line in [*lines, totals(reports)])
+    return log_lines([*lines, totals(reports)])
 
 
 def findings_json(reports: Sequence[FileReport]) -> str:

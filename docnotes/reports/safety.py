@@ -1,6 +1,7 @@
 """Keeping a stranger's text from acting on a terminal, a CI log or a spreadsheet."""
 
 import re
+from collections.abc import Iterable
 
 # Control characters, the overrides that reverse text on screen, and what XML cannot hold.
 _ACTIVE = re.compile(
@@ -21,6 +22,10 @@ def log_line(text: str) -> str:
     if "##" in text:
         text = re.sub(r"##(vso|teamcity)?\[", r"##\1\\[", text)
     return f"\\{text.lstrip()}" if text.lstrip().startswith("::") else text
+
+
+def log_lines(lines: Iterable[str]) -> str:
+    return "".join(f"{log_line(line)}\n" for line in lines)
 
 
 def cell(value: object) -> object:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from docnotes.model import Kind
+from docnotes.model import Kind, other_kind
 from docnotes.package.parsing import Element
 from docnotes.reader.manuscript import Reading
 from docnotes.reader.vocabulary import parent_of
@@ -17,7 +17,7 @@ from docnotes.writer.planning.plan import Plan
 class Converter:
     def __init__(self, workspace: Workspace, target: Kind) -> None:
         self._workspace, self._target = workspace, target
-        self.source: Kind = "footnote" if target == "endnote" else "endnote"
+        self.source = other_kind(target)
         self._uses: dict[str | None, Use] = {
             find_style(workspace, self.source, use) or usual_id(self.source, use): use
             for use in USES

@@ -5,7 +5,7 @@ from docnotes.package.parsing import Element
 from docnotes.reader.manuscript import Reading
 from docnotes.reader.vocabulary import parent_of
 from docnotes.writer.editing.note_styles import mark_run
-from docnotes.writer.editing.schema import add, local_name, remove, set_text
+from docnotes.writer.editing.schema import add, remove, remove_if_empty, set_text
 from docnotes.writer.editing.workspace import Workspace
 from docnotes.writer.planning.plan import Plan
 
@@ -31,8 +31,8 @@ def mend_note_marks(plan: Plan, reading: Reading, workspace: Workspace) -> None:
         for mark in live[kept:]:
             run = parent_of(mark)
             remove(mark)
-            if run.tag == w.r and all(local_name(child) == "rPr" for child in run):
-                remove(run)
+            if run.tag == w.r:
+                remove_if_empty(run)
     for index in plan.marks_to_add:
         entry, reference = analysis.entry_of(index), plan.references[index]
         assert entry is not None

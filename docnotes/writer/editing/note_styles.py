@@ -3,7 +3,7 @@
 from copy import deepcopy
 from typing import Literal
 
-from docnotes.model import Kind
+from docnotes.model import Kind, other_kind
 from docnotes.package.parsing import Element
 from docnotes.writer.editing.schema import add, remove
 from docnotes.writer.editing.workspace import Workspace
@@ -27,7 +27,7 @@ def ensure_style(workspace: Workspace, kind: Kind, use: Use) -> str:
         return found
     w, styles, root = workspace.w, workspace.styles, workspace.styles_root()
     style_id = usual_id(kind, use)
-    twin = find_style(workspace, "endnote" if kind == "footnote" else "footnote", use)
+    twin = find_style(workspace, other_kind(kind), use)
     if twin:
         style = deepcopy(styles.by_id[twin])
         root.append(style)

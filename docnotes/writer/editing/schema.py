@@ -67,3 +67,9 @@ def remove(element: Element | None) -> None:
     parent = None if element is None else element.getparent()
     if element is not None and parent is not None:
         parent.remove(element)
+
+
+def remove_if_empty(run: Element) -> None:
+    """Remove a run that holds nothing but its properties."""
+    if all(local_name(child) == "rPr" for child in run):
+        remove(run)

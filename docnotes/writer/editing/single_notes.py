@@ -13,7 +13,7 @@ from docnotes.reader.vocabulary import Vocabulary, integer, is_on, parent_of
 from docnotes.writer.editing.links import link_ids, release_links
 from docnotes.writer.editing.new_notes import list_separators, new_note, new_separator
 from docnotes.writer.editing.note_styles import USES, ensure_style, mark_run
-from docnotes.writer.editing.schema import add, local_name, remove
+from docnotes.writer.editing.schema import add, remove, remove_if_empty
 from docnotes.writer.editing.workspace import Workspace
 
 
@@ -74,8 +74,8 @@ def _delete_reference(workspace: Workspace, reference: Element) -> None:
                 remove(holder)
     remove(reference)
     for run in runs:
-        if run.tag == w.r and all(local_name(child) == "rPr" for child in run):
-            remove(run)
+        if run.tag == w.r:
+            remove_if_empty(run)
 
 
 def _ids(root: Element, w: Vocabulary) -> list[str]:

@@ -11,7 +11,7 @@ from docnotes.reader.manuscript import Reading
 from docnotes.reader.scanner import Scanner
 from docnotes.reader.vocabulary import parent_of
 from docnotes.writer.editing.runs import Runs
-from docnotes.writer.editing.schema import local_name, remove, set_text
+from docnotes.writer.editing.schema import local_name, remove_if_empty, set_text
 from docnotes.writer.planning.plan import Replacement
 
 _Piece = tuple[int, str, Element]
@@ -93,8 +93,7 @@ def _retype(hits: Sequence[_Hit], text: str) -> None:
         if not element.text:
             run = parent_of(element)
             run.remove(element)
-            if all(local_name(child) == "rPr" for child in run):
-                remove(run)
+            remove_if_empty(run)
 
 
 def _cut_out(runs: Runs, element: Element, first: int, last: int) -> Element:

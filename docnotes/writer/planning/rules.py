@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 
 from docnotes.errors import RefusedError
-from docnotes.model import DEFAULT_FORMAT, KINDS, LARGEST_ID, Division, Kind, Restart, Rule
+from docnotes.model import (
+    DEFAULT_FORMAT,
+    KINDS,
+    LARGEST_ID,
+    Division,
+    Kind,
+    Restart,
+    Rule,
+    other_kind,
+)
 from docnotes.numbering.marks import tally
 from docnotes.numbering.rules import carries_on, pin, run_openers
 from docnotes.writer.planning.plan import Plan
@@ -88,7 +97,7 @@ def _inherits_series(plan: Plan, kind: Kind) -> bool:
 
 
 def _inherited(plan: Plan, kind: Kind, division: Division) -> Rule:
-    rule = division.rules["footnote" if kind == "endnote" else "endnote"]
+    rule = division.rules[other_kind(kind)]
     if kind == "footnote" and rule.number_format == DEFAULT_FORMAT["endnote"]:
         rule = rule._replace(number_format=DEFAULT_FORMAT["footnote"])
     if rule.number_format.startswith("custom:"):
