@@ -1,6 +1,7 @@
 """Notes for python-docx users."""
 
 import io
+import re
 
 import docx
 import pytest
@@ -33,6 +34,14 @@ def test_a_note_is_formatted_with_python_docx_as_usual():
     assert [item.style.name for item in note.paragraphs] == ["footnote text"] * 2
     assert "<w:i/>" in oracle.xml(data, "footnotes")
     assert docnotes.renumber(document) == []
+
+
+def test_a_note_is_added_beside_an_entry_with_no_numeric_id():
+    document = docx.Document(io.BytesIO(b.document(b.p("Text."), footnotes=b.notes("Old."))))
+    (part,) = (x for x in document.part.package.iter_parts() if "footnotes" in x.partname)
+    part._blob = re.sub(rb'w:id="-?\d+"', b'w:id="x"', part.blob)
+    docnotes.add_note(document.paragraphs[0], "New.")
+    assert "New." in oracle.xml(saved(document), "footnotes")
 
 
 def test_ids_stay_in_reading_order_wherever_a_note_is_added():

@@ -150,6 +150,14 @@ def test_users_add_their_own_patterns(tmp_path):
     assert last_note(renumbered(source, start=5, config=config)) == "Zie noot 6, niet noot 3."
 
 
+def test_an_unsure_user_pattern_may_open_a_paragraph(tmp_path):
+    config = tmp_path / "docnotes.toml"
+    config.write_text('citations = [{ phrase = "n {n} hierboven", certain = false }]')
+    source = document(cites(1, 2), p("n 2 hierboven."), footnotes=notes("One.", "Two."))
+    output = renumbered(source, start=5, config=config)
+    assert "n 2 hierboven." in oracle.xml(output, "document")
+
+
 def test_link_makes_fields_that_follow_from_then_on():
     source = citing("See ", run("supra notes 2–4, 7", ITALIC), "; Ledger 61, n. 8.")
     output = renumbered(source, link=True)

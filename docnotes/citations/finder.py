@@ -172,7 +172,8 @@ class _Finder:
             if not setting.lead and not setting.phrase.after:
                 return None  # A paragraph that opens "Note 3" is a label.
             is_pointed = found.chapter or not DIRECTION_WORDS.isdisjoint(setting.lead[:4])
-            if setting.plain_label in SHORT_LABELS and not is_pointed and setting.lead[0] != "(":
+            opens_bracket = "(" in setting.lead[:1]
+            if setting.plain_label in SHORT_LABELS and not is_pointed and not opens_bracket:
                 return None  # "Smith 1997: 61, n. 8"
         if setting.is_bracketed and strength == Strength.CERTAIN:
             # "(n 12)" is also the size of a sample, and "(n. 8)" a serial number.

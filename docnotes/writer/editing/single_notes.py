@@ -25,7 +25,7 @@ def append_note(workspace: Workspace, paragraph: Element, kind: Kind) -> Element
         for note_id, separator in enumerate(("separator", "continuationSeparator"), -1):
             new_separator(workspace, kind, separator).set(w.id, str(note_id))
         list_separators(workspace, kind, (-1, 0))
-    largest = max(0, *(int(value) for value in _ids(root, w) if integer(value) is not None))
+    largest = max([0, *(int(value) for value in _ids(root, w) if integer(value) is not None)])
     if largest >= LARGEST_ID:
         raise RefusedError(f"{workspace.package.name}: {too_many_notes(kind, largest + 1)}")
     for use in USES:
